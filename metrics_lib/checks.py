@@ -1,0 +1,77 @@
+"""Input checks: each error names the argument, the place and the cause."""
+
+import math
+from collections.abc import Sized
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+def as_array(name: str, values: ArrayLike, ndim: int = 1) -> Array:
+    """A list, array, or pandas or polars object as a non-empty array of `ndim` dimensions."""
+    listed = isinstance(values, list | tuple)
+    try:
+        text = isinstance(values, list | tuple) and len(values) > 0 and isinstance(values[0], str)
+        array = np.asarray(values, dtype=object if text else None)
+    except ValueError:
+        raise ValueError(f"{name} has rows of unequal length") from None
+    if listed and array.dtype.kind == "U":
+        array = np.asarray(values, dtype=object)  # numpy would turn [0, "1", nan] into three strings
+    if array.ndim == 0:
+        raise TypeError(f"{name} must be a list, an array or a column, not {type(values).__name__}")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty")
+    if array.shape[1:] in ((), (1,)):  # a single column may stand or lie
+        return array.reshape(-1 if ndim == 1 else (-1, 1))
+    if array.ndim != ndim:
+        wanted = "one value per case: pick a column" if ndim == 1 else "rows and columns"
+        raise ValueError(f"{name} has shape {array.shape}, but must have {wanted}")
+    return array
+
+
+def refuse(name: str, array: Array, bad: Array, cause: str) -> None:
+    """Raise an error about the first value that is marked `bad`, if there is one."""
+    if bad.any():
+        place = tuple(np.argwhere(bad)[0].tolist())
+        raise ValueError(f"{name}{list(place)} is {array.item(place)!r}: {cause}")
+
+
+def numbers(name: str, values: ArrayLike, ndim: int = 1) -> Array:
+    """Finite floats. Text is refused even where it spells a number."""
+    array = as_array(name, values, ndim)
+    if array.dtype.kind not in "biuf":
+        numeric = np.vectorize(lambda value: hasattr(type(value), "__float__") and np.isreal(value))
+        refuse(name, array, ~numeric(array.astype(object)), "every value must be a number")
+    array = array.astype(float, copy=False)
+    if not np.isfinite(array).all():
+        refuse(name, array, ~np.isfinite(array), "drop or fill missing and infinite values first")
+    return array
+
+
+def same_length(**columns: Sized) -> None:
+    if len({len(column) for column in columns.values()}) > 1:
+        lengths = ", ".join(f"{name} has {len(column)}" for name, column in columns.items())
+        raise ValueError(f"lengths differ: {lengths}; each needs one entry per case")
+
+
+def case_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array | None:
+    if sample_weight is None:
+        return None
+    weights = numbers("sample_weight", sample_weight)
+    same_length(y_true=y_true, sample_weight=weights)
+    refuse("sample_weight", weights, weights < 0, "a weight cannot be negative")
+    if not weights.any():
+        raise ValueError("sample_weight is 0 for every case, which leaves nothing to score")
+    return weights
+
+
+def in_range(name: str, value: Any, low: float, high: float = math.inf, *, whole: bool = False) -> None:
+    """Check a numeric option."""
+    fits = isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high
+    if not fits or (whole and value != int(value)):
+        limits = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+        raise ValueError(f"{name} is {value!r}, but must be a {'whole ' * whole}number {limits}")

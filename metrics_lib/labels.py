@@ -1,0 +1,109 @@
+"""Turning class labels into codes 0, 1, 2, …, and deciding which class is positive."""
+
+from collections.abc import Callable, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array, as_array, refuse, same_length
+
+Label = int | str
+NOT_A_LABEL = (
+    "labels are whole numbers, booleans or strings, and never missing. "
+    "If these are scores or probabilities, apply a threshold first"
+)
+
+
+def encode(**columns: ArrayLike) -> tuple[list[Any], list[Array]]:
+    """The sorted labels found in the columns, and each column as positions among those labels."""
+    arrays = {name: _label_column(name, values) for name, values in columns.items()}
+    same_length(**arrays)
+    if all(array.dtype.kind in "biu" for array in arrays.values()):
+        low = min(int(array.min()) for array in arrays.values())
+        high = max(int(array.max()) for array in arrays.values())
+        if high - low < 2**16 and abs(low) < 2**30:
+            return _encode_close_integers(list(arrays.values()), low, high)
+    lists = {name: array.tolist() for name, array in arrays.items()}
+    found = [_distinct(name, arrays[name], values) for name, values in lists.items()]
+    if len({isinstance(next(iter(labels)), str) for labels in found}) > 1:
+        firsts = ", ".join(f"{name}[0] is {values[0]!r}" for name, values in lists.items())
+        raise ValueError(f"{firsts}: text never equals a number, so convert one to the other's type")
+    labels = sorted(set().union(*found))
+    code = {label: position for position, label in enumerate(labels)}.__getitem__
+    return labels, [np.fromiter(map(code, values), np.intp, len(values)) for values in lists.values()]
+
+
+def _label_column(name: str, values: ArrayLike) -> Array:
+    array = as_array(name, values)
+    if array.dtype.kind == "f":
+        refuse(name, array, (array != np.floor(array)) | (np.abs(array) > np.float64(2**53)), NOT_A_LABEL)
+        return array.astype(np.int64)
+    return array
+
+
+def _encode_close_integers(arrays: list[Array], low: int, high: int) -> tuple[list[Any], list[Array]]:
+    """Integers that lie close together index a table directly, which needs no sorting or hashing."""
+    kind = bool if all(array.dtype == bool for array in arrays) else int
+    offsets = [array.astype(np.intp, copy=False) for array in arrays]
+    offsets = [offset - low for offset in offsets] if low else offsets
+    seen = np.zeros(high - low + 1, dtype=bool)
+    seen[0] = seen[-1] = True
+    for offset in offsets:
+        for part in (offset[:4096], offset):  # the first few cases usually show every class
+            if not seen.all():
+                seen[part] = True
+    labels = [kind(low + offset) for offset in np.flatnonzero(seen).tolist()]
+    return labels, offsets if seen.all() else [(seen.cumsum() - 1)[offset] for offset in offsets]
+
+
+def _distinct(name: str, array: Array, values: list[Any]) -> set[Any]:
+    try:
+        found = set(values)
+    except TypeError:  # unhashable, so not labels: the search below finds the place
+        found = {None}
+    kinds = {_kind(value) for value in found}
+    if None in kinds or len(kinds) > 1:
+        each = np.array([_kind(value) for value in values])
+        refuse(name, array, ~each.astype(bool), NOT_A_LABEL)
+        refuse(name, array, each != each[0], f"text and numbers are mixed, as {name}[0] is {values[0]!r}")
+    return {value if type(value) in (str, bool) else _kind(value)(value) for value in found}
+
+
+def _kind(value: Any) -> Any:
+    if isinstance(value, str):
+        return str.__str__  # plain text, also from numpy's strings and from string enums
+    return int if isinstance(value, Real | np.bool_) and float(value).is_integer() else None
+
+
+def listing(labels: Sequence[Any], most: int = 8, show: Callable[[Any], str] = repr) -> str:
+    more = f" and {len(labels) - most:,} more" if len(labels) > most else ""
+    return ", ".join(map(show, labels[:most])) + more
+
+
+def with_absent_class(labels: list[Any], positive: Label | None) -> list[Any]:
+    """A sample that shows one class of two still has two, where we can tell what the other is."""
+    if len(labels) == 1:
+        if positive not in (None, labels[0]) and isinstance(positive, str) == isinstance(labels[0], str):
+            return sorted([labels[0], positive])
+        if labels[0] in (0, 1):
+            return [False, True] if isinstance(labels[0], bool) else [0, 1]
+    return labels
+
+
+def find_positive(labels: Sequence[Any], positive: Label | None) -> int:
+    """The position of the positive class. Only 1 (or True) against 0 goes without saying."""
+    if positive is None and set(labels) != {0, 1}:
+        raise ValueError(f"say which class is positive with positive=…; the labels are {listing(labels)}")
+    if positive is not None and positive not in labels:
+        raise ValueError(f"positive is {positive!r}, which is not among the labels: {listing(labels)}")
+    return labels.index(1 if positive is None else positive)
+
+
+def is_positive(y_true: ArrayLike, positive: Label | None) -> Array:
+    """True for each case of the positive class."""
+    found, (codes,) = encode(y_true=y_true)
+    labels = with_absent_class(found, positive)
+    label = labels[find_positive(labels, positive)]
+    return np.asarray(codes == (found.index(label) if label in found else -1))
