@@ -58,7 +58,7 @@ def cohen_kappa(cm: Tally, *, weights: str | ArrayLike | None = None) -> Array:
         observed, by_chance = total(cm.fn), total(actual * (cm.fn + cm.tn))
     else:
         price = _prices(weights, len(cm.matrix.labels))
-        observed, by_chance = cm.counts @ price[cm.cells], total(actual @ price * predicted)
+        observed, by_chance = cm.counts @ price[cm.cells].ravel(), total(actual @ price * predicted)
     return 1 - ratio(observed * total(actual), by_chance)
 
 

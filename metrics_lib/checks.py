@@ -13,13 +13,12 @@ Array = NDArray[Any]
 
 def as_array(name: str, values: ArrayLike, ndim: int = 1) -> Array:
     """A list, array, or pandas or polars object as a non-empty array of `ndim` dimensions."""
-    listed = isinstance(values, list | tuple)
+    first = values[0] if isinstance(values, list | tuple) and values else None
     try:
-        text = isinstance(values, list | tuple) and len(values) > 0 and isinstance(values[0], str)
-        array = np.asarray(values, dtype=object if text else None)
+        array = np.asarray(values, dtype=object if isinstance(first, str) else None)
     except ValueError:
         raise ValueError(f"{name} has rows of unequal length") from None
-    if listed and array.dtype.kind == "U":
+    if first is not None and array.dtype.kind == "U":
         array = np.asarray(values, dtype=object)  # numpy would turn [0, "1", nan] into three strings
     if array.ndim == 0:
         raise TypeError(f"{name} must be a list, an array or a column, not {type(values).__name__}")
@@ -40,14 +39,14 @@ def refuse(name: str, array: Array, bad: Array, cause: str) -> None:
         raise ValueError(f"{name}{list(place)} is {array.item(place)!r}: {cause}")
 
 
-def numbers(name: str, values: ArrayLike, ndim: int = 1) -> Array:
-    """Finite floats. Text is refused even where it spells a number."""
+def numbers(name: str, values: ArrayLike, ndim: int = 1, *, finite: bool = True) -> Array:
+    """Floats. Text is refused even where it spells a number."""
     array = as_array(name, values, ndim)
     if array.dtype.kind not in "biuf":
         numeric = np.vectorize(lambda value: hasattr(type(value), "__float__") and np.isreal(value))
         refuse(name, array, ~numeric(array.astype(object)), "every value must be a number")
     array = array.astype(float, copy=False)
-    if not np.isfinite(array).all():
+    if finite and not np.isfinite(array).all():
         refuse(name, array, ~np.isfinite(array), "drop or fill missing and infinite values first")
     return array
 
@@ -71,7 +70,7 @@ def case_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array | None
 
 def in_range(name: str, value: Any, low: float, high: float = math.inf, *, whole: bool = False) -> None:
     """Check a numeric option."""
-    fits = isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high
-    if not fits or (whole and value != int(value)):
+    fits = isinstance(value, (int, float, Real)) and math.isfinite(value) and low <= float(value) <= high
+    if not fits or (whole and not hasattr(value, "__index__")):
         limits = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
         raise ValueError(f"{name} is {value!r}, but must be a {'whole ' * whole}number {limits}")

@@ -30,14 +30,19 @@ class ConfusionMatrix:
     def __init__(self, counts: ArrayLike, labels: ArrayLike | None = None, positive: Label | None = None):
         table = numbers("counts", counts, ndim=2)
         refuse("counts", table, table < 0, "a count cannot be negative")
-        self.labels: tuple[Any, ...] = tuple(range(len(table)) if labels is None else _in_order(labels))
-        if table.shape != (len(self.labels),) * 2:
+        order = list(range(len(table))) if labels is None else _in_order(labels)
+        if table.shape != (len(order), len(order)):
             raise ValueError(f"counts has shape {table.shape}, but must be square, with a row for each label")
-        whole = table.sum() < 2**53 and (table == np.floor(table)).all()
-        self.counts: Array = table.astype(np.int64 if whole else float)
+        self._fill(table, order, positive)
+
+    def _fill(self, counts: Array, labels: list[Any], positive: Label | None) -> Self:
+        whole = counts.dtype.kind == "i" or (counts.sum() < 2**53 and (counts == np.floor(counts)).all())
+        self.counts: Array = counts.astype(np.int64 if whole else float)
+        self.labels: tuple[Any, ...] = tuple(labels)
         self.counts.flags.writeable = False
         known = positive is not None or set(self.labels) == {0, 1}
         self.positive: Label | None = self.labels[find_positive(self.labels, positive)] if known else None
+        return self
 
     @classmethod
     def from_counts(cls, *, tp: float, fn: float, fp: float, tn: float, labels: Any = (0, 1)) -> Self:
@@ -103,21 +108,21 @@ def confusion_matrix(
             f"{k:,} × {k:,} matrix. Are they ids or measurements? If they are classes, list them in labels=…"
         )
     order = with_absent_class(found, positive) if labels is None else _in_order(labels)
-    position = {label: i for i, label in enumerate(order)}
-    if unlisted := [code for code, label in enumerate(found) if label not in position]:
-        for name, codes in {"y_true": actual, "y_pred": predicted}.items():
+    if order != found:
+        position = {label: i for i, label in enumerate(order)}
+        places = np.array([position.get(label, -1) for label in found])
+        for name, codes in {"y_true": actual, "y_pred": predicted}.items() if places.min() < 0 else ():
             values = np.array(found, dtype=object)[codes]
-            refuse(name, values, np.isin(codes, unlisted), f"labels lists only {listing(order)}")
-    places = np.array([position[label] for label in found])
-    counts = np.zeros((len(order), len(order)))
-    counts[places[:, None], places] = _count_pairs(actual, predicted, k, weights)
-    return ConfusionMatrix(counts, order, positive)
+            refuse(name, values, places[codes] < 0, f"labels lists only {listing(order)}")
+        actual, predicted = places[actual], places[predicted]
+    counts = _count_pairs(actual, predicted, len(order), weights)
+    return object.__new__(ConfusionMatrix)._fill(counts, order, positive)  # all is checked already
 
 
-def _count_pairs(actual: Array, predicted: Array, k: int, weights: Array | None) -> ArrayLike:
+def _count_pairs(actual: Array, predicted: Array, k: int, weights: Array | None) -> Array:
     if k == 2 and weights is None:  # three sums give all four cells, several times faster than counting
-        ones, flagged, both = actual.sum(), predicted.sum(), actual @ predicted
-        return [[len(actual) - ones - flagged + both, flagged - both], [ones - both, both]]
+        ones, flagged, both = np.count_nonzero(actual), np.count_nonzero(predicted), actual.dot(predicted)
+        return np.array([[len(actual) - ones - flagged + both, flagged - both], [ones - both, both]])
     return np.bincount(actual * k + predicted, weights, minlength=k * k).reshape(k, k)
 
 

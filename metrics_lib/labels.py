@@ -21,18 +21,33 @@ def encode(**columns: ArrayLike) -> tuple[list[Any], list[Array]]:
     arrays = {name: _label_column(name, values) for name, values in columns.items()}
     same_length(**arrays)
     if all(array.dtype.kind in "biu" for array in arrays.values()):
-        low = min(int(array.min()) for array in arrays.values())
-        high = max(int(array.max()) for array in arrays.values())
-        if high - low < 2**16 and abs(low) < 2**30:
-            return _encode_close_integers(list(arrays.values()), low, high)
-    lists = {name: array.tolist() for name, array in arrays.items()}
-    found = [_distinct(name, arrays[name], values) for name, values in lists.items()]
+        # On short arrays, argmin and argmax start several times quicker than min and max.
+        ends = [array.item(at) for array in arrays.values() for at in (array.argmin(), array.argmax())]
+        if max(ends) - min(ends) < 2**16 and abs(min(ends)) < 2**30:
+            return _encode_close_integers(list(arrays.values()), int(min(ends)), int(max(ends)))
+    parts = [_shortened(array) for array in arrays.values()]
+    found = [_distinct(name, arrays[name], values) for name, (values, _) in zip(arrays, parts, strict=True)]
     if len({isinstance(next(iter(labels)), str) for labels in found}) > 1:
-        firsts = ", ".join(f"{name}[0] is {values[0]!r}" for name, values in lists.items())
+        firsts = ", ".join(f"{name}[0] is {array.item(0)!r}" for name, array in arrays.items())
         raise ValueError(f"{firsts}: text never equals a number, so convert one to the other's type")
     labels = sorted(set().union(*found))
     code = {label: position for position, label in enumerate(labels)}.__getitem__
-    return labels, [np.fromiter(map(code, values), np.intp, len(values)) for values in lists.values()]
+    return labels, [np.fromiter(map(code, values), np.intp, len(values))[index] for values, index in parts]
+
+
+def _shortened(array: Array) -> tuple[list[Any], Array | slice]:
+    """Values, and the index that rebuilds the array from them. A long array is hashed in bulk."""
+    if len(array) > 5000 and array.dtype.kind in "Uiu" and array.itemsize % 4 == 0:
+        words = np.ascontiguousarray(array).view(np.uint32).reshape(len(array), -1)
+        mix = np.full(words.shape[1], 2654435761, np.uint32).cumprod(dtype=np.uint32)
+        slots, example = (np.einsum("ij,j", words, mix) >> 14).astype(np.intp), np.full(2**18, -1)
+        example[slots] = np.arange(len(array))
+        rows = example[example >= 0]
+        example[example >= 0] = np.arange(len(rows))
+        index = example.take(slots)
+        if np.array_equal(words[rows].take(index, axis=0), words):  # unless two labels share a slot
+            return array[rows].tolist(), index
+    return array.tolist(), slice(None)
 
 
 def _label_column(name: str, values: ArrayLike) -> Array:
@@ -45,17 +60,17 @@ def _label_column(name: str, values: ArrayLike) -> Array:
 
 def _encode_close_integers(arrays: list[Array], low: int, high: int) -> tuple[list[Any], list[Array]]:
     """Integers that lie close together index a table directly, which needs no sorting or hashing."""
-    kind = bool if all(array.dtype == bool for array in arrays) else int
+    kind = bool if all(array.dtype.kind == "b" for array in arrays) else int
     offsets = [array.astype(np.intp, copy=False) for array in arrays]
     offsets = [offset - low for offset in offsets] if low else offsets
+    if high - low < 2:
+        return [kind(value) for value in range(low, high + 1)], offsets
     seen = np.zeros(high - low + 1, dtype=bool)
-    seen[0] = seen[-1] = True
-    for offset in offsets:
-        for part in (offset[:4096], offset):  # the first few cases usually show every class
-            if not seen.all():
-                seen[part] = True
-    labels = [kind(low + offset) for offset in np.flatnonzero(seen).tolist()]
-    return labels, offsets if seen.all() else [(seen.cumsum() - 1)[offset] for offset in offsets]
+    for part in (offsets[0][:4096], *offsets):  # the first few cases usually show every class
+        seen[part] = True
+        if seen.all():
+            return list(range(low, high + 1)), offsets
+    return (low + seen.nonzero()[0]).tolist(), [(seen.cumsum() - 1)[offset] for offset in offsets]
 
 
 def _distinct(name: str, array: Array, values: list[Any]) -> set[Any]:

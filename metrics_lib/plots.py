@@ -99,13 +99,15 @@ def dots(cm: ConfusionMatrix, *, ax: Axes | None = None, title: str | None = Non
     8
     """
     counts = dict(zip(CELLS, (_checked(cm).tp, cm.fn, cm.fp, cm.tn), strict=True))
-    in_range("the number of cases in cm", n := sum(counts.values()), 1, MOST_DOTS, whole=True)
+    in_range("the number of cases in cm", n := sum(counts.values()), 1, MOST_DOTS)
+    if cm.counts.dtype.kind == "f":
+        raise ValueError("cm holds fractions of cases, which have no dot: round its counts")
     ax = _axes(ax, title, size=(5.2, 2.6))
     across = 5 * math.ceil(math.sqrt(2.5 * n) / 5)
     down, box = math.ceil(n / across), ax.get_window_extent()
     size = min(14, 0.75 * min(box.width / across, box.height / down) * 72 / ax.figure.dpi)
     row, column = np.divmod(np.arange(n), across)
-    cell = np.repeat(list(counts), np.round(list(counts.values())).astype(int))
+    cell = np.repeat(list(counts), np.array(list(counts.values()), dtype=np.intp))
     for name, count in counts.items():
         _marks(ax, column[cell == name], row[cell == name], name, size, label=f"{name} {count_text(count)}")
     ax.set(xlim=(-0.6, across - 0.4), ylim=(down - 0.4, -0.6), aspect="equal", anchor="NW")

@@ -73,7 +73,7 @@ def calibration_curve(
     in_range("bins", bins, 1, 10**6, whole=True)
     actual, p, weights = _probabilities(*scored_cases(y_true, scores, positive, sample_weight))
     # Arithmetic finds the bin much faster than a search, but a value on an edge may land one bin too high.
-    edges = np.append(-1, np.linspace(0, 1, int(bins) + 1)[1:])
+    edges = np.append(-1, np.linspace(0, 1, bins + 1)[1:])
     index = (p * (bins * (1 + 1e-12))).astype(np.intp)
     index -= p <= edges[index]
     counts = np.bincount(index, weights)

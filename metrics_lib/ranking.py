@@ -51,7 +51,7 @@ def sweep(actual: Array, scores: Array, weights: Array | None) -> tuple[Array, A
         order = scores.argsort()[::-1]
         tp, fp = (np.append((weights * side)[kept], 0)[order].cumsum() for side in (actual, ~actual))
     scores = scores[order]
-    last_of_tie = np.append(scores[:-1] != scores[1:], True)
+    last_of_tie = np.concatenate([scores[:-1] != scores[1:], [True]])
     return (scores, tp, fp) if last_of_tie.all() else (scores[last_of_tie], tp[last_of_tie], fp[last_of_tie])
 
 
@@ -84,7 +84,7 @@ def roc_auc(
     0.75
     """
     _, tp, fp = sweep(*scored_cases(y_true, scores, positive, sample_weight))
-    return float(ratio(np.trapezoid(tp, fp), tp[-1] * fp[-1]))
+    return float(ratio(np.sum((fp[1:] - fp[:-1]) * (tp[1:] + tp[:-1])) / 2, tp[-1] * fp[-1]))  # trapezoids
 
 
 def pr_curve(

@@ -1,5 +1,9 @@
 """Metrics of predicted quantities."""
 
+import math
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,10 +11,19 @@ from .checks import Array, case_weights, numbers, same_length
 from .tally import ratio
 
 
-def _errors(y_true: ArrayLike, y_pred: ArrayLike, weights: ArrayLike | None) -> tuple[Array, Array | None]:
-    actual, predicted = numbers("y_true", y_true), numbers("y_pred", y_pred)
+@np.errstate(invalid="ignore")
+def _mean_loss(mean: Callable[..., float], y_true: ArrayLike, y_pred: ArrayLike, weights: Any) -> float:
+    actual, predicted = numbers("y_true", y_true, finite=False), numbers("y_pred", y_pred, finite=False)
     same_length(y_true=actual, y_pred=predicted)
-    return predicted - actual, case_weights(weights, actual)
+    loss = mean(predicted - actual, case_weights(weights, actual))
+    if not math.isfinite(loss):  # a missing value shows in the result, so look for one only now
+        numbers("y_true", actual)
+        numbers("y_pred", predicted)
+    return loss
+
+
+def _mean_absolute(values: Array, weights: Array | None) -> float:
+    return float(np.average(np.abs(values, out=values), weights=weights))
 
 
 def _mean_square(values: Array, weights: Array | None) -> float:
@@ -23,8 +36,7 @@ def mae(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None
     >>> mae([10, 20], [11, 13])
     4.0
     """
-    errors, weights = _errors(y_true, y_pred, sample_weight)
-    return float(np.average(np.abs(errors, out=errors), weights=weights))
+    return _mean_loss(_mean_absolute, y_true, y_pred, sample_weight)
 
 
 def rmse(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
@@ -33,7 +45,7 @@ def rmse(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | Non
     >>> rmse([10, 20], [11, 13])
     5.0
     """
-    return float(np.sqrt(_mean_square(*_errors(y_true, y_pred, sample_weight))))
+    return math.sqrt(_mean_loss(_mean_square, y_true, y_pred, sample_weight))
 
 
 def r2(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
@@ -44,9 +56,10 @@ def r2(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: ArrayLike | None 
     >>> r2([1, 2, 3], [3, 2, 1])
     -3.0
     """
-    errors, weights = _errors(y_true, y_pred, sample_weight)
-    unexplained, actual = _mean_square(errors, weights), np.asarray(y_true, dtype=float).ravel()
+    actual = numbers("y_true", y_true, finite=False)
+    weights = case_weights(sample_weight, actual)
+    unexplained = _mean_loss(_mean_square, actual, y_pred, weights)
     # Measured from one of its own values, a constant target has exactly no spread, whatever the rounding.
-    spread = np.subtract(actual, actual[0 if weights is None else weights.argmax()], out=errors)
+    spread = actual - actual[0 if weights is None else weights.argmax()]
     spread -= np.average(spread, weights=weights)
     return float(1 - ratio(unexplained, _mean_square(spread, weights)))

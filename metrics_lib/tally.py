@@ -25,7 +25,7 @@ class Tally:
     """
 
     matrix: ConfusionMatrix
-    cells: tuple[Array, ...]  # the rows and columns in the matrix that `counts` belong to
+    cells: Any  # the index of the matrix's cells that `counts` holds
     counts: Array
     tp: Array
     fn: Array
@@ -33,40 +33,44 @@ class Tally:
     tn: Array
 
     @classmethod
-    def of(cls, cm: ConfusionMatrix, cells: tuple[Array, ...] = (), counts: Array | None = None) -> Self:
-        actual, predicted = cells = cells or cm.counts.nonzero()
-        counts = np.asarray(cm.counts[cells][None] if counts is None else counts, dtype=float)
-        k, draws = len(cm.labels), len(counts)
-
-        def add_up(classes: Array) -> Array:
-            slots = (2 * k * np.arange(draws))[:, None] + (classes + k * (actual != predicted))
-            return np.bincount(slots.ravel(), counts.ravel(), 2 * k * draws).reshape(draws, 2, k)
-
-        (tp, fn), fp = add_up(actual).swapaxes(0, 1), add_up(predicted)[:, 1]
-        # Equal but for rounding; the smaller is exactly 0 wherever a rate should come out as 0/0.
-        tn = np.minimum(_others(tp + fn) - fp, _others(tp + fp) - fn)
-        return cls(cm, cells, counts, tp, fn, fp, np.maximum(tn, 0))
+    def of(cls, cm: ConfusionMatrix) -> Self:
+        counts = cm.counts.astype(float).reshape(1, -1)
+        errors, tp = counts.copy(), counts[:, :: len(cm.labels) + 1]
+        errors[:, :: len(cm.labels) + 1] = 0
+        errors = errors.reshape(1, *cm.counts.shape)
+        fn, fp = total(errors), total(errors.mT)
+        return cls(cm, ..., counts, tp, fn, fp, _true_negatives(tp, fn, fp))
 
     @classmethod
     def redrawn(cls, cm: ConfusionMatrix, cells: tuple[Array, ...], draw: Metric, n: int) -> Iterator[Self]:
-        """`n` tallies whose counts come from `draw(size)`, in batches of bounded memory."""
-        batch = 1 + 2**17 // (len(cells[0]) + len(cm.labels))
-        return (cls.of(cm, cells, draw(min(batch, n - done))) for done in range(0, n, batch))
+        """`n` tallies, in batches of bounded memory, with counts for only these `cells` from `draw(size)`."""
+        k, wrong, batch = len(cm.labels), cells[0] != cells[1], 1 + 2**17 // (len(cells[0]) + len(cm.labels))
+        for size in (min(batch, n - done) for done in range(0, n, batch)):
+            counts, first = draw(size).astype(float), 2 * k * np.arange(size)[:, None]
+            (tp, fn), (_, fp) = (
+                np.bincount((first + side + k * wrong).ravel(), counts.ravel(), 2 * k * size)
+                .reshape(size, 2, k).swapaxes(0, 1) for side in cells
+            )  # fmt: skip
+            yield cls(cm, cells, counts, tp, fn, fp, _true_negatives(tp, fn, fp))
 
 
-def _others(values: Array) -> Array:
-    return np.asarray(values.sum(axis=-1, keepdims=True) - values)
+def _true_negatives(tp: Array, fn: Array, fp: Array) -> Array:
+    if tp.shape[1] == 2:
+        return tp[:, ::-1]  # one class's true negatives are the other's hits
+    # Equal but for rounding; the smaller is exactly 0 wherever a rate should come out as 0/0.
+    by_row, by_column = (total(tp + a)[:, None] - (tp + a) - b for a, b in ((fn, fp), (fp, fn)))
+    return np.asarray(np.minimum(by_row, by_column).clip(min=0))
 
 
 def total(values: Array) -> Array:
     """The sum over the classes."""
-    return np.asarray(values.sum(axis=-1))
+    return np.asarray(np.add.reduce(values, axis=-1))
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def ratio(top: Any, bottom: Any) -> Array:
     """Division in which 0/0 is nan, without a warning."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(np.divide(top, bottom))
+    return np.asarray(np.divide(top, bottom))
 
 
 def mean_over(scores: Array, weights: Array) -> Array:

@@ -57,8 +57,10 @@ def wilson_interval(k: float, n: float, *, level: float = 0.95) -> Interval:
     >>> print(wilson_interval(9, 10))
     0.900 (95% interval 0.596 to 0.982)
     """
-    in_range("n", n, 0, whole=True)
-    in_range("k", k, 0, n, whole=True)
+    in_range("n", n, 0)
+    in_range("k", k, 0, n)
+    if k % 1 or n % 1:
+        raise ValueError(f"k and n are {k} and {n}, but must be whole counts, not shares")
     k, n, z = int(k), int(n), NormalDist().inv_cdf(tails(level)[1])
     if n == 0:
         return Interval(math.nan, 0.0, 1.0, level)
@@ -99,11 +101,11 @@ def bootstrap_interval(
     if metric in FORMULAS and weights is None:
         # Drawing cases only moves counts between cells, so draw the counts and never touch the cases.
         cells, rest = cm.counts.nonzero(), {name: options[name] for name in options.keys() - counting}
-        tallies = Tally.redrawn(cm, cells, partial(rng.multinomial, n, cm.counts[cells] / n), int(resamples))
+        tallies = Tally.redrawn(cm, cells, partial(rng.multinomial, n, cm.counts[cells] / n), resamples)
         scores = np.concatenate([FORMULAS[metric](tally, **rest) for tally in tallies])
     else:
         scores, extra = (
-            np.empty(int(resamples)),
+            np.empty(resamples),
             {} if weights is None else {"sample_weight": np.asarray(weights)},
         )
         for i in range(len(scores)):

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sized
 from copy import deepcopy
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -39,9 +40,11 @@ def kfold(n: int | Sized, k: int = 5, *, seed: int | None = None) -> Folds:
     [[0, 1, 2], [3, 4]]
     """
     n = _row_count(n, k)
-    fold = np.arange(k, dtype=np.min_scalar_type(k)).repeat(n // k + (np.arange(k) < n % k))
-    if seed is not None:
-        fold[shuffled(n, seed)] = fold.copy()
+    rows, edges = shuffled(n, seed), [i * (n // k) + min(i, n % k) for i in range(k + 1)]
+    if seed is None:
+        return ((np.concatenate([rows[:a], rows[b:]]), np.arange(a, b)) for a, b in pairwise(edges))
+    fold = np.empty(n, dtype=np.min_scalar_type(k))
+    fold[rows] = np.arange(k).repeat(np.diff(edges))
     return _folds(fold, k)
 
 
@@ -82,11 +85,10 @@ def time_series_split(n: int | Sized, k: int = 5, *, gap: int = 0) -> Folds:
     [([0], [1]), ([0, 1], [2])]
     """
     n = _row_count(n, k, spare=1)
-    size = n // (k + 1)
+    rows, size = np.arange(n), n // (k + 1)
     in_range("gap", gap, 0, n - k * size - 1, whole=True)
-    return (
-        (np.arange(start - gap), np.arange(start, start + size)) for start in range(n - k * size, n, size)
-    )
+    rows.flags.writeable = False  # the folds share it
+    return ((rows[: start - gap], rows[start : start + size]) for start in range(n - k * size, n, size))
 
 
 def cross_validate(

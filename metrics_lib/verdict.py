@@ -162,10 +162,15 @@ def _drawn(
     real, blind, scores = Tally.of(cm), Tally.of(_shuffled(cm)), {}
     for (name, formula), values in zip(formulas.items(), draws, strict=True):
         estimate, (low, high) = formula(real).item(), np.quantile(values, tails(level)).tolist()
+        if k > 2 and name in ("macro F1", "balanced accuracy"):
+            # A mean over small classes is biased, and its draws again the same way, so reach as far on the
+            # other side. Draws from a class of m cases also spread too little, by about 1 part in m.
+            sizes = np.maximum(cm.counts.sum(axis=1), 1)
+            reach = max(estimate - low, high - estimate) * float(1 + np.mean(1 / sizes))
+            low, high = max(0.0, estimate - reach), min(1.0, estimate + reach)
+        baseline = round(formula(blind).item(), 14) + 0.0  # 0, not ±1e-17
         # No draw is ever perfect, so the interval is stretched to reach an estimate that is.
-        scores[name] = Score(
-            estimate, min(low, estimate), max(high, estimate), level, round(formula(blind).item(), 14) + 0.0
-        )
+        scores[name] = Score(estimate, min(low, estimate), max(high, estimate), level, baseline)
     return scores
 
 
