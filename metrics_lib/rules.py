@@ -41,6 +41,8 @@ def apriori(baskets: Baskets, *, min_support: float = 0.1, max_size: int | None 
         if isinstance(basket, str) or not isinstance(basket, Iterable):
             raise TypeError(f"baskets[{n - 1}] is {basket!r}, but a basket is a list or set of items")
         for item in basket:
+            if not isinstance(item, str | int | np.integer):
+                raise TypeError(f"baskets[{n - 1}] holds {item!r}, but an item is a string or an integer")
             holders[item].add(n)
     if n == 0:
         raise ValueError("baskets is empty")

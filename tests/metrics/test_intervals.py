@@ -1,0 +1,102 @@
+"""Intervals cover what they claim to, and the textbook ones refuse where they would not."""
+
+import runpy
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import metrics_lib as ml
+
+SIMULATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "metrics_coverage.py"))
+
+
+def predictions(k, n=300):
+    rng = np.random.RandomState(0)
+    y = rng.randint(k, size=n)
+    return y, np.where(rng.rand(n) < 0.6, y, rng.randint(k, size=n))
+
+
+def test_report_covers_with_few_positives_empty_cells_and_many_classes():
+    worlds = [
+        "10 positives in 1,000",
+        "near 93/0/7/0",
+        "nearly perfect, 60 cases",
+        "10 classes, 5 cases each",
+    ]
+    covered = [SIMULATION["report_coverage"](*SIMULATION["WORLDS"][name], 150) for name in worlds]
+    shares = [share for world in covered for share in world.values()]
+    assert 0.93 <= np.mean(shares) <= 0.98
+    assert min(shares) >= 0.88
+
+
+def test_report_covers_macro_f1_of_many_small_classes():
+    assert SIMULATION["report_coverage"](SIMULATION["many_classes"](40, 0.7), 200, 30)["macro F1"] > 0.85
+
+
+def test_the_advice_given_on_refusal_covers_where_the_textbook_does_not():
+    covered = SIMULATION["textbook_coverage"](10, 150)
+    assert max(covered["bootstrap of recall"], covered["DeLong"]) < 0.9
+    assert min(covered["Wilson for recall"], covered["Wilson for AUC"]) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("metric", "k"),
+    [
+        (ml.mcc, 2),
+        (partial(ml.recall, positive=0), 2),
+        (partial(ml.specificity, average="macro"), 4),
+        (partial(ml.cohen_kappa, weights="linear", labels=[2, 0, 1]), 3),
+    ],
+)
+def test_resampling_counts_is_resampling_cases(metric, k):
+    y, p = predictions(k)
+    counts = ml.bootstrap_interval(metric, y, p)
+    rows = ml.bootstrap_interval(lambda *columns: metric(*columns), y, p)
+    assert counts.estimate == rows.estimate == metric(y, p)
+    assert (counts.low, counts.high) == approx((rows.low, rows.high), abs=0.07 * (rows.high - rows.low))
+
+
+def test_weights_travel_with_their_cases():
+    y, p = predictions(2)
+    interval = ml.bootstrap_interval(ml.accuracy, y, p, sample_weight=np.where(y == p, 1, 50), resamples=100)
+    assert interval.low < interval.estimate < interval.high < 0.2
+
+
+def test_seed_and_level():
+    run = partial(ml.bootstrap_interval, ml.mcc, *predictions(2))
+    assert run(seed=1) == run(seed=1) != run(seed=2)
+    assert run().low < run(level=0.5).low < run(level=0.5).high < run().high
+
+
+FEW, ENOUGH = np.repeat([1, 0], [10, 200]), np.repeat([1, 0], [50, 200])
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: ml.bootstrap_interval(ml.recall, FEW, FEW[::-1]), "y_true has 10 case"),
+        (lambda: ml.bootstrap_interval(ml.precision, ENOUGH, np.arange(250) < 4), "y_pred has 4 case"),
+        (lambda: ml.bootstrap_interval(ml.mcc, [1] * 93 + [0] * 7, [1] * 100), "7 case.* of class 0"),
+        (lambda: ml.bootstrap_interval(ml.roc_auc, FEW, np.arange(210)), "10 case"),
+        (lambda: ml.bootstrap_interval(lambda y, p: np.mean(y == p), FEW, FEW), "10 case"),
+        (lambda: ml.bootstrap_interval(ml.mcc, ENOUGH, ENOUGH), "no width"),
+        (lambda: ml.bootstrap_interval(ml.recall, [0] * 50, [0] * 50), "0/0"),
+        (lambda: ml.roc_auc_interval(FEW, np.arange(210)), "10 case.* of class 'positive'"),
+        (lambda: ml.roc_auc_interval(ENOUGH, -np.arange(250)), "no width"),
+    ],
+)
+def test_refusals_name_what_to_use(call, cause):
+    with pytest.raises(ValueError, match=f"{cause}.*report.*wilson_interval"):
+        call()
+
+
+def test_the_textbook_interval_can_be_had_on_request():
+    interval = ml.bootstrap_interval(ml.mcc, [1] * 93 + [0] * 7, [1] * 100, min_class_size=0)
+    assert (interval.low, interval.high) == (0, 0)
+
+
+def test_whole_numbered_quantities_are_not_taken_for_classes():
+    assert ml.bootstrap_interval(ml.mae, [1, 2, 3, 9], [1, 1, 1, 1], resamples=50).estimate == 2.75
