@@ -1,0 +1,50 @@
+// Brings each page to life, loading only the scripts that it needs.
+import { showTicks } from "./progress.js";
+
+const PARTS = {
+  ".course-quiz": "./quiz.js",
+  ".course-explorer": "./explorer.js",
+  ".course-exercise": "./exercise.js",
+};
+const started = new WeakSet();
+
+async function start() {
+  const content = document.querySelector(".md-content__inner") ?? document.body;
+  if (started.has(content)) return;
+  started.add(content);
+  mendTheme();
+  loadMathsFont();
+  showTicks();
+  for (const [selector, script] of Object.entries(PARTS)) {
+    const elements = content.querySelectorAll(selector);
+    if (elements.length) import(script).then(({ setUp }) => elements.forEach((element) => setUp(element)));
+  }
+  if (content.querySelector("[data-page]")) {
+    import("./saved-code.js").then(({ showEarlierCode }) => showEarlierCode(content));
+  }
+}
+
+// Names and focus stops that Material leaves out.
+function mendTheme() {
+  document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
+  document.querySelector(".md-progress")?.setAttribute("aria-label", "Loading");
+  const scrollers = new ResizeObserver((entries) => {
+    for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  });
+  requestAnimationFrame(() => {
+    for (const element of document.querySelectorAll(".md-typeset__scrollwrap, .course-rich, .highlight code")) {
+      scrollers.observe(element);
+    }
+  });
+}
+
+// The font is ten times the size of the page, so the page goes first.
+function loadMathsFont() {
+  const use = () => setTimeout(() => document.documentElement.classList.add("course-loaded"), 100);
+  if (document.readyState === "complete") use();
+  else addEventListener("load", use);
+}
+
+// With instant navigation the theme swaps pages without loading this again.
+window.document$?.subscribe(start);
+start();

@@ -1,0 +1,30 @@
+// Two things that must happen before the theme's scripts run. Lines are joined, so end each statement.
+// Material gives up if it can't reach storage, so lend it one that lasts as long as the page.
+for (const name of ["localStorage", "sessionStorage"]) {
+  try {
+    window[name].getItem("");
+  } catch {
+    const value = Object.create({
+      getItem(key) { return Object.hasOwn(this, key) ? this[key] : null; },
+      setItem(key, text) { this[key] = String(text); },
+      removeItem(key) { delete this[key]; },
+    });
+    Object.defineProperty(window, name, { value });
+  }
+}
+// Material fetches the search index with every page. It outweighs the page, so wait for a search.
+if (!/[?&][qh]=/.test(location.search)) {
+  const wanted = new Promise((resolve) => {
+    for (const type of ["focusin", "pointerover"]) {
+      addEventListener(type, (event) => event.target.closest?.(".md-search") && resolve());
+    }
+  });
+  const open = XMLHttpRequest.prototype.open;
+  XMLHttpRequest.prototype.open = function (method, url, ...rest) {
+    if (String(url).endsWith("/search_index.json")) {
+      const send = this.send.bind(this);
+      this.send = () => { wanted.then(() => send()); };
+    }
+    return open.call(this, method, url, ...rest);
+  };
+}

@@ -1,0 +1,82 @@
+"""Notice saves under `serve`, sooner than MkDocs does, and without looping on what lessons write."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+
+from coursegen.course import Course
+from coursegen.run import observe
+from coursegen.run.inputs import stamp
+from coursegen.tree import course_files, walk
+
+_QUICKEST = 0.02
+_SOURCES = (".md", ".py", ".ipynb", ".yml")
+
+State = dict[tuple[str, str], object]
+
+
+class Watcher:
+    """Looks at the course's files many times a second, and less often as there are more of them."""
+
+    def __init__(self) -> None:
+        self._course: Course | None = None
+        self._files: State = {}
+        self._inputs: State = {}
+        self._lock = threading.Lock()
+        self._building = self._is_follow_up = self._needs_follow_up = False
+        self._stopped = threading.Event()
+
+    def build_starts(self, course: Course) -> None:
+        with self._lock:
+            self._course, self._building = course, True
+            self._files = self._scan()
+
+    def build_ends(self, read: Iterable[tuple[str, str]] = (), written: frozenset[str] = frozenset()) -> None:
+        """`read` is how lessons looked at which paths. Those outside the course are watched too."""
+        with self._lock:
+            if not self._building:
+                return
+            before, self._files = self._files, self._scan()
+            changed = {path for (_, path), _ in before.items() ^ self._files.items()} - written
+            # A subprocess or a C library writes unseen, and that looks just like a save during the
+            # build. Such a change earns one more build. Data that changes in that one too is its echo.
+            if self._is_follow_up:
+                changed = {path for path in changed if path.lower().endswith(_SOURCES)}
+            self._needs_follow_up = self._is_follow_up = bool(changed)
+            self._inputs = _look(key for key in read if ("content", key[1]) not in self._files)
+            self._building = False
+
+    def start(self, rebuild: Callable[[], None]) -> None:
+        threading.Thread(target=self._watch, args=[rebuild], daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _watch(self, rebuild: Callable[[], None]) -> None:
+        pause = _QUICKEST
+        while not self._stopped.wait(pause):
+            with self._lock:
+                if self._building:
+                    continue
+                started = time.thread_time()
+                files, inputs = self._scan(), _look(self._inputs)
+                pause = max(_QUICKEST, 15 * (time.thread_time() - started))
+                changed = self._needs_follow_up or (files, inputs) != (self._files, self._inputs)
+                self._files, self._inputs, self._needs_follow_up = files, inputs, False
+            if changed:
+                rebuild()
+
+    def _scan(self) -> State:
+        assert self._course
+        root, docs = self._course.root, self._course.root / self._course.docs
+        paths = [os.path.join(root, *name.split("/")) for name in course_files(self._course)]
+        if self._course.docs.startswith(".."):
+            paths += [os.path.join(docs, name) for name in walk(docs)]
+        return _look(("content", path) for path in paths)
+
+
+def _look(keys: Iterable[tuple[str, str]]) -> State:
+    return {
+        (kind, path): stamp(path) if kind == "content" else observe.ON_DISK[kind](path) for kind, path in keys
+    }

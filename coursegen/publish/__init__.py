@@ -1,0 +1,1 @@
+"""Gather rendered lessons into a site: links, navigation, downloads, and folders on disk."""

@@ -1,0 +1,86 @@
+"""Fill a folder, remembering what was written, so that nobody's changes are ever overwritten."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from coursegen.cache import digest, write_atomically
+from coursegen.course import Course
+from coursegen.problems import CourseError
+from coursegen.publish.downloads import Files, content
+from coursegen.tree import OUTPUT_MARKER
+
+
+def require_outside_sources(course: Course, folder: Path) -> None:
+    folder = folder.resolve()
+    sources = [(course.root / name).resolve() for name in (course.lessons, course.docs)]
+    shared = [(course.root / name).resolve() for name in course.share]
+    if any(source.is_relative_to(folder) for source in sources + shared) or any(
+        map(folder.is_relative_to, sources)
+    ):
+        raise CourseError(f"{folder} overlaps the course's own files: choose another folder")
+
+
+def read_marker(folder: Path, kind: str) -> dict[str, list[str]]:
+    """Each file that was written there, with the digests that it may have if nobody has touched it."""
+    try:
+        marker = json.loads((folder / OUTPUT_MARKER).read_bytes())
+        theirs, files = marker["kind"], dict(marker["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    if theirs != kind:
+        raise CourseError(f"{folder} holds the output of `course {theirs}`: choose another folder")
+    return {
+        name: digests
+        for name, digests in files.items()
+        if (folder / name).resolve().is_relative_to(folder.resolve())
+    }
+
+
+def write_marker(folder: Path, kind: str, files: dict[str, list[str]]) -> None:
+    write_atomically(
+        folder / OUTPUT_MARKER, json.dumps({"kind": kind, "files": files}, sort_keys=True).encode()
+    )
+
+
+def foreign_files(folder: Path, kind: str) -> list[str]:
+    """What the folder holds that we did not write, or that has changed since."""
+    ours = read_marker(folder, kind)
+    found = (path for path in sorted(folder.rglob("*")) if path.is_symlink() or not path.is_dir())
+    names = (path.relative_to(folder).as_posix() for path in found)
+    return [
+        name for name in names if name != OUTPUT_MARKER and _on_disk(folder / name) not in ours.get(name, [])
+    ]
+
+
+def refresh(folder: Path, kind: str, files: Files) -> list[str]:
+    """Make the folder hold `files`. Returns those left as they were, because someone changed them."""
+    before = read_marker(folder, kind)
+    wanted = {name: digest(content(source)) for name, source in files.items()}
+    # If we are interrupted, both the old and the new versions must count as ours next time.
+    write_marker(folder, kind, before | {name: [*before.get(name, []), new] for name, new in wanted.items()})
+    kept = []
+    for name in sorted(wanted.keys() | before.keys()):
+        path = folder / name
+        now = _on_disk(path)
+        if now == wanted.get(name):
+            continue
+        if now and now not in before.get(name, []):
+            kept += [name] if name in wanted else []
+        elif name in wanted:
+            write_atomically(path, content(files[name]))
+        else:
+            path.unlink()
+            with suppress(OSError):
+                os.removedirs(path.parent)
+    write_marker(
+        folder, kind, {name: before.get(name, []) if name in kept else [new] for name, new in wanted.items()}
+    )
+    return kept
+
+
+def _on_disk(path: Path) -> str | None:
+    if path.is_symlink() or path.is_dir():
+        return "not a file"
+    return digest(path.read_bytes()) if path.exists() else None

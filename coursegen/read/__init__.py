@@ -1,0 +1,1 @@
+"""Read lesson files, in each of their formats, into `Lesson`s."""

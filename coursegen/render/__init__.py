@@ -1,0 +1,1 @@
+"""Turn a lesson and its results into a page and a notebook."""

@@ -1,0 +1,1 @@
+"""Decide which lessons must run, and have the worker run them."""

@@ -1,0 +1,26 @@
+"""End processes together with everything that they started."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+
+
+def kill_group(leader: int) -> None:
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def kill_descendants(pid: int) -> None:
+    """Also finds those that have left their parent's process group."""
+    import psutil
+
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        if pid != os.getpid():
+            parent.suspend()  # Or it might start another while we look.
+        for process in parent.children(recursive=True):
+            kill_group(process.pid)
+            with suppress(psutil.Error):
+                process.kill()

@@ -1,0 +1,72 @@
+"""Which files belong to a course, as opposed to its tools and its built output."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from coursegen.course import Course
+
+# Every folder that this package fills holds a file of this name.
+OUTPUT_MARKER = ".course-output"
+
+_TOOL_FOLDERS = {"__pycache__", "node_modules"}
+_NOT_OURS = [{"pyvenv.cfg"}, {"conda-meta"}, {OUTPUT_MARKER}, {"sitemap.xml", "404.html"}]
+_EDITOR_LITTER = re.compile(r".*(~|\.sw[a-p]|\.bak|\.orig)|\.?#.*|\..*\.tmp|\.DS_Store|Thumbs\.db")
+
+
+def natural(path: str) -> list[list[tuple[int, int, str]]]:
+    """A sort key that puts `2-b` before `10-a`, and a folder's index first."""
+    *folders, name = path.split("/")
+    stem = os.path.splitext(name)[0]
+    return [
+        [
+            (0, int(run), run) if run.isdecimal() else (1, 0, run.casefold())
+            for run in re.findall(r"\d+|\D+", part)
+        ]
+        for part in [*folders, "" if stem == "index" else stem]
+    ]
+
+
+def walk(top: Path, skip: Path | None = None) -> Iterator[str]:
+    """The files below `top`, relative to it, without dot-folders, environments and built output."""
+    skipped = os.path.realpath(skip) if skip else None
+
+    def below(folder: str, prefix: str, ancestors: tuple[str, ...]) -> Iterator[str]:
+        try:
+            with os.scandir(folder) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError:
+            return
+        if prefix and any(markers <= entries.keys() for markers in _NOT_OURS):
+            return
+        for name, entry in sorted(entries.items()):
+            if not entry.is_dir():
+                if entry.is_file() and not _EDITOR_LITTER.fullmatch(name):
+                    yield prefix + name
+            elif not name.startswith(".") and name not in _TOOL_FOLDERS:
+                real = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
+                loops = any(f"{ancestor}{os.sep}".startswith(real + os.sep) for ancestor in ancestors)
+                if real != skipped and not loops:
+                    yield from below(real, f"{prefix}{name}/", (*ancestors, real))
+
+    start = os.path.realpath(top)
+    return below(start, "", (start,))
+
+
+def course_files(course: Course) -> list[str]:
+    return list(walk(course.root, skip=course.root / course.site))
+
+
+def within(path: str, folder: str) -> bool:
+    return folder in {".", ""} or path == folder or path.startswith(f"{folder}/")
+
+
+def is_hidden(path: str) -> bool:
+    return path.startswith(".") or "/." in path
+
+
+def real_name(course: Course, path: str) -> str | None:
+    """What `path` is called once symlinks are followed, or None if that is outside the course."""
+    real = Path(os.path.realpath(course.root / path))
+    return real.relative_to(course.root).as_posix() if real.is_relative_to(course.root) else None

@@ -1,0 +1,109 @@
+"""Hold a lesson's results against what it claims."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from coursegen import numerals
+from coursegen.lesson import Cell, Check, Exercise, Lesson
+from coursegen.problems import Place, Problem
+from coursegen.render.rendered import Fix
+from coursegen.run.messages import Call, CellResult, ExerciseResult, Failure, Outcome, Value
+from coursegen.run.steps import runnable
+
+
+def verify(lesson: Lesson, outcomes: dict[str, Outcome]) -> tuple[list[Problem], list[Fix]]:
+    problems: list[Problem] = []
+    fixes: list[Fix] = []
+    # Each name that the lesson binds, with each thing that it binds it to and where.
+    bound: dict[str, dict[str, Place]] = {}
+    items, outcome = runnable(lesson), outcomes.get("cells", Outcome())
+    for item, result in zip(items, outcome.results, strict=False):
+        if isinstance(item, Check) and isinstance(result, Value):
+            problems += _check(item, result, fixes)
+        elif isinstance(item, Cell) and isinstance(result, CellResult):
+            problems += [Problem(item.place, warning, warning=True) for warning in result.warnings]
+            if "raises-exception" in item.tags and not result.raised:
+                problems.append(
+                    Problem(
+                        item.place, "this cell is tagged `raises-exception` but raised nothing", warning=True
+                    )
+                )
+            for name, origin in result.binds.items():
+                bound.setdefault(name, {}).setdefault(origin, item.place)
+    if outcome.failure:
+        problems.append(_failure(lesson, items[outcome.failed_step], outcome.failure))
+
+    outcome = outcomes.get("exercises", Outcome())
+    for exercise, result in zip(lesson.exercises, outcome.results, strict=False):
+        assert isinstance(result, ExerciseResult)
+        problems += _exercise(exercise, result, bound)
+    if outcome.failure:
+        place = lesson.exercises[outcome.failed_step].starter.place
+        problems.append(Problem(place, f"in this exercise: {outcome.failure.cause}", outcome.failure.detail))
+    return problems, fixes
+
+
+def _check(check: Check, value: Value, fixes: list[Fix]) -> Iterator[Problem]:
+    number = check.number
+    if value.error:
+        yield Problem(check.place, f"{check.expression} {value.error}")
+    elif number is None:
+        if value.text != "True":
+            yield Problem(
+                check.place, f"the text asserts {check.expression}, but that is false", "Reread the sentence."
+            )
+    elif not numerals.agrees(number.text, number.percent, actual := Decimal(value.text)):
+        unit, hint, text = "%" * number.percent, "Reread the sentence.", value.text
+        if actual.is_finite():
+            text = numerals.rewritten(number.text, number.percent, actual)
+            fixes.append(Fix(number, text))
+            text += unit
+            hint = "Reread the sentence, then correct the number or run `course check --fix`."
+        yield Problem(
+            number.place, f"the text says {number.text}{unit}, but {check.expression} is {text}", hint
+        )
+
+
+def _failure(lesson: Lesson, failed: Cell | Check, failure: Failure) -> Problem:
+    cells = lesson.cells
+
+    def place(call: Call) -> Place:
+        in_cell = 0 < call.cell <= len(cells)
+        return cells[call.cell - 1].origin.at(call.line - 1) if in_cell else Place(call.file, line=call.line)
+
+    here = [call for call in failure.calls if 0 < call.cell <= len(cells) and cells[call.cell - 1] is failed]
+    start = failed.origin.at() if isinstance(failed, Cell) else failed.place
+    lines = [failure.detail] if failure.detail else []
+    for call in failure.calls:
+        source = "" if "get_ipython()" in call.source else call.source
+        if len(failure.calls) > 1:
+            inside = "" if call.function == "<module>" else f", in {call.function}"
+            lines.append(f"at {place(call)}{inside}")
+        lines += [f"  {source[:200]}"] if source else []
+    return Problem(place(here[-1]) if here else start, failure.cause, "\n".join(lines))
+
+
+def _exercise(
+    exercise: Exercise, result: ExerciseResult, bound: dict[str, dict[str, Place]]
+) -> Iterator[Problem]:
+    if result.solution_error:
+        cell, line = result.blame
+        place = (exercise.check if cell == "check" else exercise.solution).origin.at(line - 1)
+        *trace, cause = result.solution_error.replace("Your code", "Solution").split("\n")
+        hint = ["An exercise stands alone: its starter and its solution need their own imports."] * (
+            "NameError" in cause
+        )
+        yield Problem(place, f"the solution does not pass its check: {cause}", "\n".join([*trace, *hint]))
+    if result.starter_passes:
+        yield Problem(
+            exercise.starter.place, "the starter already passes the check, so there is nothing to solve"
+        )
+    for name, (role, origin) in result.binds.items():
+        if clashes := [
+            place for theirs, place in bound.get(name, {}).items() if not origin or theirs != origin
+        ]:
+            yield Problem(
+                getattr(exercise, role).place,
+                f"this exercise binds `{name}`, and so does the lesson at {clashes[0]}",
+                "In the notebook they share one namespace. Rename one of them.",
+            )

@@ -1,0 +1,1 @@
+"""The processes that run lessons. The build starts them, and imports none of this."""

@@ -1,0 +1,97 @@
+"""List the settings of an explorer's widgets."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+
+import ipywidgets as widgets
+
+from coursegen.run.messages import MOST_SETTINGS, Control, Failure
+from coursegen.worker.failures import LessonError
+
+_NUMERIC = (
+    widgets.IntSlider,
+    widgets.FloatSlider,
+    widgets.FloatLogSlider,
+    widgets.BoundedIntText,
+    widgets.BoundedFloatText,
+    widgets.Play,
+)
+_ONE_OF = (
+    widgets.Dropdown,
+    widgets.RadioButtons,
+    widgets.Select,
+    widgets.ToggleButtons,
+    widgets.SelectionSlider,
+)
+_FEWER = "Use a larger step or a narrower range, or hold a control still with ipywidgets.fixed."
+
+
+@dataclass(frozen=True)
+class Dial:
+    argument: str
+    control: Control
+    values: tuple[object, ...]
+
+
+def read_dials(explorer: widgets.interactive) -> tuple[list[Dial], dict[str, object]]:
+    """The controls, and the arguments that are held fixed."""
+    fixed = {w._kwarg: w.value for w in explorer.kwargs_widgets if isinstance(w, widgets.fixed)}
+    dials = [_dial(widget) for widget in explorer.kwargs_widgets if widget._kwarg not in fixed]
+    _require_few(math.prod(len(dial.values) for dial in dials))
+    return dials, fixed
+
+
+def _require_few(settings: int, exactly: bool = True) -> None:
+    if settings > MOST_SETTINGS:
+        cause = f"this explorer has {'' if exactly else 'at least '}{settings:,} settings, and the limit is {MOST_SETTINGS:,}"
+        raise LessonError(Failure(cause, detail=_FEWER))
+
+
+def _dial(widget: widgets.ValueWidget) -> Dial:
+    values: list[object]
+    if isinstance(widget, widgets.Checkbox | widgets.ToggleButton):
+        kind, values, labels, default = "checkbox", [False, True], ["off", "on"], int(widget.value)
+    elif isinstance(widget, _ONE_OF) and widget._options_values:
+        kind = "slider" if isinstance(widget, widgets.SelectionSlider) else "dropdown"
+        values, labels, default = (
+            list(widget._options_values),
+            list(widget._options_labels),
+            widget.index or 0,
+        )
+    elif isinstance(widget, _NUMERIC) and (widget.step or 0) > 0:
+        numbers, label = _grid(widget)
+        default = min(range(len(numbers)), key=lambda index: abs(numbers[index] - widget.value))
+        kind, values, labels = "slider", [*numbers], [label(number) for number in numbers]
+    else:
+        cause = f"the site can't list the values of `{widget._kwarg}`, a {type(widget).__name__} control"
+        remedy = (
+            "Give it a list of choices, a (low, high, step) range, True or False, or ipywidgets.fixed(value)."
+        )
+        raise LessonError(Failure(cause, detail=remedy))
+    return Dial(widget._kwarg, Control(kind, widget.description, tuple(labels), default), tuple(values))
+
+
+def _grid(slider: widgets.ValueWidget) -> tuple[list[float], Callable[[float], str]]:
+    """In decimals, so that the third step of 0.1 is 0.3."""
+    low, high, step = (
+        Decimal(f"{n:.12g}" if isinstance(n, float) else n) for n in (slider.min, slider.max, slider.step)
+    )
+    count = int((high - low) / step + Decimal("1e-9")) + 1
+    _require_few(count, exactly=False)
+    logarithmic = isinstance(slider, widgets.FloatLogSlider)
+    numbers: list[float] = [type(slider.value)(low + index * step) for index in range(count)]
+    if logarithmic:
+        numbers = [slider.base**exponent for exponent in numbers]
+    if not any(
+        math.isclose(number, slider.value, abs_tol=0 if logarithmic else 1e-9 * slider.step)
+        for number in numbers
+    ):
+        numbers = sorted([*numbers, slider.value])
+    if logarithmic:
+        return numbers, lambda number: f"{number:.3g}"
+    decimals = max(-int(Decimal(f"{number:.6g}").as_tuple().exponent) for number in [*numbers, step])
+    percent = str(getattr(slider, "readout_format", "")).endswith("%")
+    form = f".{max(0, decimals - 2)}%" if percent else f".{max(0, decimals)}f"
+    return numbers, lambda number: format(number, form)

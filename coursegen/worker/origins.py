@@ -1,0 +1,78 @@
+"""Tell installed code from the course's own, and keep this machine's paths out of messages."""
+
+import os
+import re
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from types import FrameType
+
+from coursegen.versions import PACKAGE
+
+
+def _folders(*paths: str) -> tuple[str, ...]:
+    both = {
+        spelling + os.sep for path in paths for spelling in (os.path.abspath(path), os.path.realpath(path))
+    }
+    return tuple(sorted(both, key=len, reverse=True))
+
+
+# On Windows `getsitepackages` includes the environment's root, which might hold a course.
+PACKAGES = _folders(
+    *(path for path in site.getsitepackages() if path != sys.prefix), site.getusersitepackages()
+)
+STDLIB = _folders(sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
+OURS = _folders(str(PACKAGE))
+INSTALLED = PACKAGES + STDLIB + OURS
+_CELL = re.compile(r"<cell (\d+)>")
+
+
+def cell_number(filename: str) -> int:
+    match = _CELL.fullmatch(filename)
+    return int(match[1]) if match else 0
+
+
+def is_machinery(filename: str) -> bool:
+    """Code that runs a lesson's cells, as opposed to code that they call."""
+    in_shell = any(
+        f"{os.sep}{name}{os.sep}" in filename for name in ("IPython", "matplotlib_inline", "ipywidgets")
+    )
+    return in_shell or filename.startswith((*OURS, "<frozen", "<decorator"))
+
+
+def stack() -> Iterator[FrameType]:
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def asked_by_package() -> tuple[bool, bool]:
+    """Whether an installed package made the current call, and whether while being imported."""
+    by_package = importing = False
+    for frame in stack():
+        name = frame.f_code.co_filename
+        if not name.startswith((*INSTALLED, "<frozen", "<string>")):
+            break
+        if name.startswith(PACKAGES) and not name.startswith(OURS):
+            by_package = True
+            importing |= frame.f_code.co_name == "<module>"
+    return by_package, importing
+
+
+def scrub(text: str, root: str) -> str:
+    for folder in (*PACKAGES, *STDLIB, root + os.sep, *_folders(str(PACKAGE.parent))):
+        text = text.replace(folder, "")
+    for folder, stand_in in [(root, "."), (sys.prefix, "<python>"), (_HOME, "~")]:
+        if len(folder) > len("/usr"):
+            text = re.sub(rf"(?<![\w/]){re.escape(folder)}\b", stand_in, text)
+    return text
+
+
+def short_name(filename: str, root: str) -> str:
+    name = scrub(filename, root)
+    return os.path.basename(name) if os.path.isabs(name) else name.replace(os.sep, "/")
+
+
+_HOME = os.path.expanduser("~")

@@ -1,0 +1,124 @@
+"""IPython, set up to behave as a Jupyter kernel does and to report to a `Recorder`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.formatters import DisplayFormatter
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from traitlets.config import Config
+
+from coursegen.run.messages import Explorer
+from coursegen.worker.figures import draw
+from coursegen.worker.recorder import READY, Recorder
+
+
+class _Compiler(CachingCompiler):
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        return f"<cell {number}>"
+
+
+class _LastExpression(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        self.shell.recorder.display(format_dict, md_dict or {})
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+    def cull_cache(self) -> None:
+        """IPython would print a warning after a thousand results."""
+
+
+class _Publisher(DisplayPublisher):
+    def publish(
+        self, data: Any, metadata: Any = None, *_: Any, transient: Any = None, update: bool = False, **__: Any
+    ) -> None:
+        self.shell.recorder.display(data, metadata or {}, (transient or {}).get("display_id", ""), update)
+
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.recorder.clear(wait)
+
+
+class _Formatter(DisplayFormatter):
+    def format(self, obj: object, include: Any = None, exclude: Any = None) -> Any:
+        if isinstance(obj, ipywidgets.interactive):
+            return {READY: self.parent.explore(obj)}, {}
+        if isinstance(obj, Figure) and (obj.axes or obj.lines or obj.texts or obj.images):
+            return {READY: draw(obj)}, {}
+        return super().format(obj, include, exclude)
+
+
+class LessonShell(InteractiveShell):
+    recorder: Recorder
+    explore: Callable[[ipywidgets.interactive], Explorer | None]
+    # The first exception of the current cell, even if IPython went on after showing it.
+    error: BaseException | None = None
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        self.error = self.error or (exc_tuple or sys.exc_info())[1]
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
+
+    def showindentationerror(self) -> None:
+        self.showtraceback()
+
+    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, object]:
+        return {}
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        return super().enable_matplotlib("inline")
+
+    def init_virtualenv(self) -> None:
+        pass
+
+    def init_display_formatter(self) -> None:
+        self.display_formatter = _Formatter(parent=self)
+        self.configurables.append(self.display_formatter)
+
+    def show_figures(self) -> None:
+        from matplotlib_inline.backend_inline import flush_figures
+
+        flush_figures()
+
+    def forget_figures(self) -> None:
+        from matplotlib_inline.backend_inline import show
+
+        show._to_draw, show._draw_called = [], False
+
+
+def make_shell(scratch: Path) -> LessonShell:
+    (scratch / "ipython").mkdir(exist_ok=True)
+    shell: LessonShell = LessonShell.instance(
+        config=Config(HistoryManager={"enabled": False}),
+        ipython_dir=str(scratch / "ipython"),
+        compiler_class=_Compiler,
+        displayhook_class=_LastExpression,
+        display_pub_class=_Publisher,
+    )
+    # As in a kernel, `?` prints its help and no pager waits for a key.
+    shell.set_hook(
+        "show_in_pager", lambda _, data, **__: print(data["text/plain"] if isinstance(data, dict) else data)
+    )
+    # `interact` would call its function here and swallow what it raises. The sweep calls it instead.
+    ipywidgets.interactive.update = lambda *_: None
+
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend(plt.get_backend())
+    return shell

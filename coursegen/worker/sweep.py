@@ -1,0 +1,150 @@
+"""Call an explorer's function for every setting, in copies of the lesson's process."""
+
+import itertools
+import os
+import pickle
+import random
+import subprocess
+import tempfile
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+import ipywidgets
+from IPython.display import display
+
+from coursegen.run import messages
+from coursegen.run.messages import MOST_RICH, Explorer, Failure, Frame, Image, Job
+from coursegen.run.nursery import WORKER
+from coursegen.worker.controls import read_dials
+from coursegen.worker.failures import LessonError, describe
+from coursegen.worker.warm import Warm, can_fork
+
+# With fewer settings than this each, a second process costs more than it saves.
+_WORTH_A_PROCESS = 6
+_FRAMES = "frames"
+
+
+class Sweep:
+    def __init__(self, widget: ipywidgets.interactive, warm: Warm, job: Job, folder: Path) -> None:
+        self.widget, self.warm, self.job, self.folder = widget, warm, job, folder
+        self.dials, self.fixed = read_dials(widget)
+        self.settings = list(itertools.product(*(range(len(dial.values)) for dial in self.dials)))
+        self.default = self.settings.index(tuple(dial.control.default for dial in self.dials))
+
+    def run(self, number: int) -> Explorer:
+        """`number` says which of the lesson's explorers this is."""
+        with self.warm.tracker.paused():
+            # The lesson's process has one thread of ours, which watches the clock.
+            forking = can_fork(own_threads=2)
+            count = max(1, min(self.job.cores, len(self.settings) // _WORTH_A_PROCESS)) if forking else 1
+            folders = [Path(tempfile.mkdtemp(dir=self.folder)) for _ in range(count)]
+        if forking:
+            copies = [
+                self._fork(folder, range(i, len(self.settings), count)) for i, folder in enumerate(folders)
+            ]
+            for pid in copies:
+                os.waitpid(pid, 0)
+        else:
+            self._replay(folders[0], number)
+        frames: dict[int, Frame] = {}
+        for folder in folders:
+            frames |= self._collect(folder)
+        controls = tuple(dial.control for dial in self.dials)
+        return Explorer(controls, tuple(frames[index] for index in range(len(self.settings))), self.default)
+
+    def draw_and_exit(self, folder: Path, indexes: Sequence[int]) -> NoReturn:
+        """What a copy of the lesson's process does."""
+
+        def finish(result: dict[int, Frame] | Failure) -> NoReturn:
+            (folder / _FRAMES).write_bytes(pickle.dumps(result))
+            os._exit(0)
+
+        try:
+            recorder = self.warm.shell.recorder
+            recorder.take()
+            recorder.abort = finish
+            with self.warm.tracker.paused():
+                self._current = os.open(folder / messages.PROGRESS, os.O_WRONLY | os.O_CREAT)
+                recorder.capture(folder)
+            finish(self._draw(indexes))
+        except LessonError as error:
+            finish(error.failure)
+        finally:
+            os._exit(1)
+
+    def _fork(self, folder: Path, indexes: range) -> int:
+        state = random.getstate()
+        with self.warm.tracker.paused(), warnings.catch_warnings(action="ignore"):
+            pid = os.fork()
+        if pid == 0:
+            random.setstate(state)  # Python reseeds it in a fork.
+            self.draw_and_exit(folder, indexes)
+        return pid
+
+    def _replay(self, folder: Path, number: int) -> None:
+        with self.warm.tracker.paused():
+            (folder / messages.JOB).write_bytes(pickle.dumps(replace(self.job, explorer=number)))
+            subprocess.run([*WORKER, "job", str(folder)], env=self.job.environ, check=False)
+
+    def _collect(self, folder: Path) -> dict[int, Frame]:
+        with self.warm.tracker.paused():
+            if not (folder / _FRAMES).exists():
+                progress = folder / messages.PROGRESS
+                at = progress.read_text("utf-8").strip() if progress.exists() else ""
+                where = f" at {self._name(int(at[1:]))}" if at.startswith("#") else ""
+                raise LessonError(Failure(f"the process that was drawing this explorer stopped{where}"))
+            result: dict[int, Frame] | Failure = pickle.loads((folder / _FRAMES).read_bytes())
+        if isinstance(result, Failure):
+            raise LessonError(result)
+        return result
+
+    def _draw(self, indexes: Sequence[int]) -> dict[int, Frame]:
+        frames: dict[int, Frame] = {}
+        size = 0
+        for index in indexes:
+            frames[index] = self._frame(index)
+            size += sum(len(item.data if isinstance(item, Image) else item.text) for item in frames[index])
+            if size * len(self.settings) > MOST_RICH * max(len(indexes), 1):
+                cause = f"this explorer's results pass the limit of {MOST_RICH // 10**6} MB"
+                raise LessonError(Failure(cause, detail="Use fewer settings, or a simpler figure."))
+        # An extreme setting may hide the change (no draws, or all of them), so try a middling one too.
+        for index in {indexes[0], indexes[len(indexes) // 2], *({self.default} & set(indexes))}:
+            if self._frame(index) != frames[index]:
+                raise LessonError(
+                    Failure(
+                        f"this explorer's result changes when a setting is repeated ({self._name(index)})",
+                        detail="The page stores one result for each setting, so it must depend on the controls alone.\n"
+                        "Make and seed any random generator inside the function, and change nothing outside it.",
+                    )
+                )
+        return frames
+
+    def _frame(self, index: int) -> Frame:
+        shell = self.warm.shell
+        os.lseek(self._current, 0, os.SEEK_SET)
+        os.write(self._current, f"#{index:<9}".encode())
+        chosen = {
+            dial.argument: dial.values[i] for dial, i in zip(self.dials, self.settings[index], strict=True)
+        }
+        try:
+            with warnings.catch_warnings():  # Or a warning would show only in the first frame to cause it.
+                result = self.widget.f(**self.fixed, **chosen)
+            shell.show_figures()
+            if self.widget.auto_display and result is not None:
+                display(result)
+        except BaseException as error:
+            shell.error = error
+        if shell.error:
+            failure = describe(shell.error, self.job.root, shell.execution_count - 1)
+            raise LessonError(replace(failure, cause=f"with {self._name(index)}: {failure.cause}"))
+        return tuple(item for item in shell.recorder.take() if not isinstance(item, Explorer))
+
+    def _name(self, index: int) -> str:
+        pairs = zip(self.dials, self.settings[index], strict=True)
+        return ", ".join(
+            f"{dial.argument}={dial.values[i] if dial.control.kind == 'checkbox' else dial.control.labels[i]}"
+            for dial, i in pairs
+        )
