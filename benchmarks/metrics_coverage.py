@@ -5,6 +5,7 @@ python benchmarks/metrics_coverage.py [report|textbook] [SAMPLES]
 
 import sys
 from collections import defaultdict
+from functools import partial
 from statistics import NormalDist
 
 import numpy as np
@@ -104,9 +105,12 @@ def textbook_coverage(m, samples):
     for seed in range(samples):
         p = np.where(rng.random(len(y)) < 0.9, y, 1 - y)
         s = rng.normal(size=len(y)) + y * 2**0.5 * NormalDist().inv_cdf(0.9)
-        for name, metric, truth in [("recall", ml.recall, 0.9), ("MCC", ml.mcc, true_mcc)]:
-            interval = ml.bootstrap_interval(metric, y, p, seed=seed, min_class_size=0)
-            hits[f"bootstrap of {name}"].append(holds(interval, truth))
+        bootstrap = partial(ml.bootstrap_interval, seed=seed, min_class_size=0)
+        hits["bootstrap of recall"].append(holds(bootstrap(ml.recall, y, p), 0.9))
+        # MCC moves with prevalence, so here the number of positives varies as it would in a real sample.
+        drawn = rng.choice(y, len(y))
+        guessed = np.where(rng.random(len(y)) < 0.9, drawn, 1 - drawn)
+        hits["bootstrap of MCC"].append(holds(bootstrap(ml.mcc, drawn, guessed), true_mcc))
         hits["Wilson for recall"].append(holds(ml.wilson_interval(p[:m].sum(), m), 0.9))
         hits["DeLong"].append(holds(ml.roc_auc_interval(y, s, min_class_size=0), 0.9))
         hits["Wilson for AUC"].append(holds(ml.wilson_interval(round(ml.roc_auc(y, s) * m), m), 0.9))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 import rapidstats.metrics as rapid
 from scipy import stats
-from sklearn import calibration, model_selection
+from sklearn import calibration, dummy, model_selection
 from sklearn import metrics as sk
 from statsmodels.stats import contingency_tables, proportion
 
@@ -137,6 +137,16 @@ def number_races(n) -> Iterator[Race]:
     clusters = labels(len(X), 5)[0]
     ours, twin = partial(ml.silhouette, X, clusters), partial(sk.silhouette_score, X, clusters)
     yield Race("silhouette", f"{len(X):,} rows", ours, twin)
+
+    # A model that does no work, so that the loop is what is timed.
+    model, rows = dummy.DummyRegressor(), (s[:, None], s)
+    twin = partial(model_selection.cross_val_score, model, *rows, scoring="neg_mean_absolute_error")
+    yield Race(
+        "cross_validate",
+        f"{n:,} rows",
+        lambda: ml.cross_validate(model, *rows, metric=ml.mae, folds=ml.kfold(n)),
+        twin,
+    )
 
     def counted_mcnemar(y, a, b):
         return contingency_tables.mcnemar(sk.confusion_matrix(a == y, b == y))

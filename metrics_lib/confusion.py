@@ -100,13 +100,9 @@ def confusion_matrix(
     >>> confusion_matrix([1, 1, 0, 0, 0], [1, 0, 1, 0, 0]).counts.tolist()
     [[2, 1], [1, 1]]
     """
-    found, (actual, predicted) = encode(y_true=y_true, y_pred=y_pred)
-    weights, k = case_weights(sample_weight, actual), len(found)
-    if labels is None and k > MOST_CLASSES:
-        raise ValueError(
-            f"y_true and y_pred hold {k:,} different labels ({listing(found, 3)}), too many for a "
-            f"{k:,} × {k:,} matrix. Are they ids or measurements? If they are classes, list them in labels=…"
-        )
+    most = MOST_CLASSES if labels is None else None
+    found, (actual, predicted) = encode(most, y_true=y_true, y_pred=y_pred)
+    weights = case_weights(sample_weight, actual)
     order = with_absent_class(found, positive) if labels is None else _in_order(labels)
     if order != found:
         position = {label: i for i, label in enumerate(order)}

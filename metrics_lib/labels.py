@@ -1,6 +1,6 @@
 """Turning class labels into codes 0, 1, 2, …, and deciding which class is positive."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from numbers import Real
 from typing import Any
 
@@ -16,15 +16,27 @@ NOT_A_LABEL = (
 )
 
 
-def encode(**columns: ArrayLike) -> tuple[list[Any], list[Array]]:
-    """The sorted labels found in the columns, and each column as positions among those labels."""
+def encode(most: int | None = None, /, **columns: ArrayLike) -> tuple[list[Any], list[Array]]:
+    """The sorted labels in the columns (no more than `most`), and each column as positions among them."""
     arrays = {name: _label_column(name, values) for name, values in columns.items()}
     same_length(**arrays)
-    if all(array.dtype.kind in "biu" for array in arrays.values()):
-        # On short arrays, argmin and argmax start several times quicker than min and max.
-        ends = [array.item(at) for array in arrays.values() for at in (array.argmin(), array.argmax())]
-        if max(ends) - min(ends) < 2**16 and abs(min(ends)) < 2**30:
-            return _encode_close_integers(list(arrays.values()), int(min(ends)), int(max(ends)))
+    labels, codes = _encode_integers(list(arrays.values())) or _encode_any(arrays, most)
+    _refuse_many(" with ".join(arrays), labels, most)
+    return labels, codes
+
+
+def _refuse_many(name: str, labels: Collection[Any], most: int | None) -> None:
+    if most and len(labels) > most:
+        raise ValueError(
+            f"{name} holds over {most:,} different labels, which would make a huge matrix. "
+            "Are they ids or measurements? If they really are classes, list them in labels=…"
+        )
+
+
+def _encode_any(arrays: dict[str, Array], most: int | None) -> tuple[list[Any], list[Array]]:
+    for name, array in arrays.items():
+        if most and len(array) > 50 * most:  # ids show themselves early, so don't sort a million of them
+            _refuse_many(name, _distinct(name, array[: 2 * most], array[: 2 * most].tolist()), most)
     parts = [_shortened(array) for array in arrays.values()]
     found = [_distinct(name, arrays[name], values) for name, (values, _) in zip(arrays, parts, strict=True)]
     if len({isinstance(next(iter(labels)), str) for labels in found}) > 1:
@@ -37,16 +49,18 @@ def encode(**columns: ArrayLike) -> tuple[list[Any], list[Array]]:
 
 def _shortened(array: Array) -> tuple[list[Any], Array | slice]:
     """Values, and the index that rebuilds the array from them. A long array is hashed in bulk."""
-    if len(array) > 5000 and array.dtype.kind in "Uiu" and array.itemsize % 4 == 0:
+    if len(array) > 400 and array.dtype.kind in "Uiu" and array.itemsize % 4 == 0:
         words = np.ascontiguousarray(array).view(np.uint32).reshape(len(array), -1)
         mix = np.full(words.shape[1], 2654435761, np.uint32).cumprod(dtype=np.uint32)
-        slots, example = (np.einsum("ij,j", words, mix) >> 14).astype(np.intp), np.full(2**18, -1)
-        example[slots] = np.arange(len(array))
-        rows = example[example >= 0]
-        example[example >= 0] = np.arange(len(rows))
-        index = example.take(slots)
-        if np.array_equal(words[rows].take(index, axis=0), words):  # unless two labels share a slot
-            return array[rows].tolist(), index
+        slots, table = (np.einsum("ij,j", words, mix) >> 14).astype(np.intp), np.empty(2**18, np.intp)
+        for sample in (slots[:8192], slots):  # the first few cases usually show every class
+            table[sample] = every = np.arange(len(sample))
+            rows = np.flatnonzero(table.take(sample) == every)  # one row for each slot in use
+            table[sample[rows]] = every[: len(rows)]
+            index = table.take(slots)
+            index.clip(0, len(rows) - 1, out=index)  # a slot that the sample never filled holds anything
+            if np.array_equal(words[rows].take(index, axis=0), words):  # no label was missed or shares a slot
+                return array[rows].tolist(), index
     return array.tolist(), slice(None)
 
 
@@ -58,8 +72,15 @@ def _label_column(name: str, values: ArrayLike) -> Array:
     return array
 
 
-def _encode_close_integers(arrays: list[Array], low: int, high: int) -> tuple[list[Any], list[Array]]:
+def _encode_integers(arrays: list[Array]) -> tuple[list[Any], list[Array]] | None:
     """Integers that lie close together index a table directly, which needs no sorting or hashing."""
+    if any(array.dtype.kind not in "biu" for array in arrays):
+        return None
+    # On short arrays, argmin and argmax start several times quicker than min and max.
+    ends = [int(array.item(at)) for array in arrays for at in (array.argmin(), array.argmax())]
+    low, high = min(ends), max(ends)
+    if high - low >= 2**16 or abs(low) >= 2**30:
+        return None
     kind = bool if all(array.dtype.kind == "b" for array in arrays) else int
     offsets = [array.astype(np.intp, copy=False) for array in arrays]
     offsets = [offset - low for offset in offsets] if low else offsets

@@ -46,7 +46,7 @@ def apriori(baskets: Baskets, *, min_support: float = 0.1, max_size: int | None 
             holders[item].add(n)
     if n == 0:
         raise ValueError("baskets is empty")
-    items = encode(**{"items of baskets": list(holders)})[0] if holders else []
+    items = encode(items=list(holders))[0] if holders else []
     # One bit per basket, so that & finds the baskets which hold two sets at once.
     level: dict[Items, int] = {
         (item,): int.from_bytes(np.packbits(np.bincount(list(holders[item]), minlength=n + 1)).tobytes())

@@ -16,7 +16,7 @@ MANY = RNG.randint(200, size=(2, 2000))
 
 
 def refuse_ids(ids):
-    with pytest.raises(ValueError, match=r"20,000 different labels.*ids or measurements"):
+    with pytest.raises(ValueError, match=r"over 2,000 different labels.*ids or measurements"):
         ml.accuracy(ids, ids)
 
 
@@ -29,6 +29,7 @@ JOBS = {
     "adjusted Rand of ids": lambda: ml.adjusted_rand(IDS, IDS // 2),
     "report on 200 classes": lambda: ml.report(*MANY),
     "ids": lambda: refuse_ids(IDS),
+    "many ids": lambda: refuse_ids(np.arange(10**6)),
     "ids as text": lambda: refuse_ids(IDS.astype(str)),
     "whole floats": lambda: refuse_ids(IDS * 1000.0),
 }

@@ -112,6 +112,11 @@ def test_many_strings(k):
     assert np.array_equal(cm.counts, sk.confusion_matrix(y[::2], p[::2]))
 
 
+def test_a_label_that_first_appears_late():
+    y = np.repeat(["b", "c", "a"], [20_000, 2, 1])
+    assert ml.confusion_matrix(y, y).counts.diagonal().tolist() == [1, 20_000, 2]
+
+
 def test_curves(scored):
     y, s, w = scored
     close(ml.roc_curve(y, s, **w), sk.roc_curve(y, s, drop_intermediate=False, **w))
