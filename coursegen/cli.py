@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from coursegen import __version__
 
@@ -58,7 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if arguments.command in {"build", "check", "notebooks", "lab", "export"}:
         from coursegen.run.head_start import start_if_likely
 
-        start_if_likely(os.path.dirname(arguments.config_file))
+        with suppress(OSError):  # If it matters, the build will meet it again and report it.
+            start_if_likely(os.path.dirname(arguments.config_file))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -74,9 +74,7 @@ def notebooks(arguments: Namespace) -> int:
 
 def lab(arguments: Namespace) -> int:
     if not importlib.util.find_spec("jupyterlab"):
-        raise CourseError(
-            'JupyterLab is not installed. Run `pip install jupyterlab`, or install this package with its "lab" extra.'
-        )
+        raise CourseError('JupyterLab is not installed: run `pip install jupyterlab`, or use our "lab" extra')
     course = host.load_course(arguments.config_file)
     folder = Path(arguments.folder or course.root / "notebooks")
     _write_notebooks(course, folder)
@@ -96,7 +94,7 @@ def export(arguments: Namespace) -> int:
     folders.require_outside_sources(course, folder)
     if foreign := folders.foreign_files(folder, "export"):
         raise CourseError(
-            f"{folder} holds {foreign[0]}, which an export did not write or has been changed: choose an empty folder"
+            f"{folder} holds {foreign[0]}, which is not as an export left it: choose an empty folder"
         )
     folders.refresh(folder, "export", exported_files(_sound_site(course)))
     print(f"Exported to {folder}. There, `mkdocs build` or `zensical build` makes the site.")
@@ -156,6 +154,6 @@ def _write_notebooks(course: Course, folder: Path) -> None:
     site = _sound_site(course)
     for name in folders.refresh(folder, "notebooks", site.for_learners):
         print(
-            f"Kept your {folder / name}, which you have changed. For a fresh copy, rename it and run this again."
+            f"Kept {folder / name}, which you have changed. For a fresh copy, rename it and run this again."
         )
     print(f"{counted(len(site.rendered), 'notebook')} in {folder}")

@@ -3,6 +3,7 @@
 import logging
 import os
 import posixpath
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,7 +42,7 @@ class Options(base.Config):
     runtime = option.Type(str, default=DEFAULT_RUNTIME)
 
 
-class CoursePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+class CoursePlugin(BasePlugin[Options]):
     site: Site
     # Both exist only under `serve`, where this object lasts from one build to the next.
     watcher: Watcher | None = None
@@ -54,12 +55,13 @@ class CoursePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         def name(path: str) -> str:
             return Path(os.path.relpath(os.path.realpath(root / path), root)).as_posix()
 
+        # MkDocs only warns, and a mistyped `solutions: false` would publish them.
+        known = [key for key, _ in Options._schema]
+        for key in self.config.keys() - known:
+            meant = get_close_matches(str(key), known, 1, 0)[0]
+            raise CourseError(f"{config_file.name}: `course` has no option `{key}`: did you mean `{meant}`?")
         lessons = name(self.config.lessons)
-        if (
-            lessons == "."
-            or lessons.startswith("../")
-            or f"{lessons}/".startswith(f"{name(config.docs_dir)}/")
-        ):
+        if lessons.split("/")[0] in {".", ".."} or f"{lessons}/".startswith(f"{name(config.docs_dir)}/"):
             raise CourseError(
                 f"{config_file.name}: `lessons` must be a folder inside the course, outside the docs"
             )
@@ -156,7 +158,7 @@ class CoursePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if name in self.site.docs:
             page.file.content_string = docs.with_links(self.site.docs[name], name)
         elif name in self.site.pages:
-            page.render = lambda *_: self._fill(page, self.site.pages[name])  # type: ignore[method-assign,assignment]
+            page.render = lambda *_: self._fill(page, self.site.pages[name])  # type: ignore[method-assign]
 
     def on_post_page(self, output: str, **_: Any) -> str:
         return output.replace("</head>", f"{self._head}</head>", 1)
@@ -186,7 +188,6 @@ class CoursePlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_shutdown(self) -> None:
         if self.watcher:
             self.watcher.stop()
-        nursery.stop()
 
     def _fill(self, page: Page, ours: pages.Page) -> None:
         page.meta = pages.page_settings(ours)

@@ -10,9 +10,9 @@ async function watchedFetch(...request) {
     if (!response.ok) throw new Error(response.statusText);
     count(response.clone().body.getReader()).catch(() => postMessage({ unavailable: true }));
     return response;
-  } catch (error) {
+  } catch {
     postMessage({ unavailable: true });
-    throw error;
+    return new Promise(() => {}); // The page is about to end this worker.
   }
 }
 

@@ -20,7 +20,7 @@ class _Dumper(yaml.SafeDumper):
     pass
 
 
-_Loader.add_multi_constructor("", lambda _loader, _suffix, node: _Tagged(node))  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("", lambda _loader, _suffix, node: _Tagged(node))
 _Dumper.add_representer(_Tagged, lambda _, tagged: tagged.node)
 
 

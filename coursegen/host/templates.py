@@ -9,10 +9,12 @@ from jinja2.bccache import Bucket
 
 from coursegen.cache import Cache
 
-_ON_EVERY_PAGE = ["main.html", "base.html", "404.html", "sitemap.xml", "partials/languages/en.html"] + [
-    f"partials/{name}.html"
-    for name in "actions content copyright feedback footer header icons javascripts/content javascripts/palette language logo nav nav-item palette path search source-file tags toc toc-item comments".split()
-]
+_PARTIALS = (
+    "actions comments content copyright feedback footer header icons javascripts/content javascripts/palette "
+    "language languages/en logo nav nav-item palette path search source-file tags toc toc-item"
+)
+_ON_EVERY_PAGE = ["main.html", "base.html", "404.html", "sitemap.xml"]
+_ON_EVERY_PAGE += [f"partials/{name}.html" for name in _PARTIALS.split()]
 
 
 class TemplateCache(jinja2.BytecodeCache):

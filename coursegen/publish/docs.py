@@ -16,7 +16,10 @@ from coursegen.tree import is_hidden, real_name
 _FENCE = r"^[ \t>]*(?P<fence>`{3,}|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
 _CODE = r"(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\s*\n))+?(?<!`)(?P=ticks)(?!`)"
 _API = r"^<!--api (?P<api>[^\n]*?)-->[ \t]*$"
-_LINK = r"(?P<image>!\[\])?(?P<lead>(?:\]\(|(?<=!\[\])\()[ \t]*|^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]+)(?P<href><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
+_LINK = (
+    r"(?:(?P<image>!\[)?\]\([ \t]*|^ {0,3}\[(?!\^)[^\]\n]+\]:[ \t]+)"
+    r"(?P<href><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
+)
 _SPECIAL = re.compile(
     "|".join(
         [_FENCE, _CODE, _API, r"<!--(?s:.*?)-->", r"\A---\n(?s:.*?)\n---\n", _LINK, r"(?P<dollar>\\?\$)"]

@@ -86,7 +86,8 @@ def _extensions(chosen: dict[str, Any]) -> list[Any]:
 
 def _markdown(page: Page, converter: markdown.Markdown) -> str:
     """Each block as its author wrote it where Python-Markdown shows that the same, and else as HTML."""
-    blocks, depth, was_markdown = [], 0, False
+    blocks: list[str] = []
+    depth, was_markdown = 0, False
     for piece in page.pieces:
         html = piece.html.strip()
         # Python-Markdown would join a list or a quote to one before it, even across a blank line.

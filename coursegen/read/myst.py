@@ -98,7 +98,7 @@ class _Translator:
             "alt": nested(options, "mystnb", "image", "alt"),
             "caption": nested(options, "mystnb", "figure", "caption"),
         }
-        options = {name: value for name, value in described.items() if value} | options
+        options = {**{name: value for name, value in described.items() if value}, **options}
         origin = Origin(self.path, [n for n, _ in body] or [number])
         source = "\n".join(text for _, text in body)
         self.document.chunks.append(Chunk(True, source, origin, self._place(number), options))
@@ -157,6 +157,8 @@ class _Translator:
     def _directive(self, name: str, argument: str, number: int, body: Lines, depth: int) -> Lines:
         options, body = self._options(body, as_yaml=name == "code-cell")
         label = options.get("name") or options.get("label")
+        if name == "raw-cell":
+            return []
         if name == "math":
             formula = [(n, text) for n, text in [(number, argument), *body] if text.strip()]
             formula += [(number, self._tag())] if label else []
@@ -207,7 +209,7 @@ class _Translator:
 
 
 def _picture(source: str, options: dict[str, Any], number: int, caption: Lines) -> Lines:
-    attributes = {
+    attributes: dict[str, str] = {
         "src": source,
         **{name: str(options[name]) for name in ("alt", "width", "height") if name in options},
     }

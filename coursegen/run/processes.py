@@ -6,6 +6,19 @@ import sys
 from contextlib import suppress
 
 
+# Set in a lesson's process, so that whatever it starts can be recognised after it has gone.
+JOB_VARIABLE = "COURSE_JOB"
+
+
+def kill_strays(job: str) -> None:
+    import psutil
+
+    for process in psutil.process_iter(["environ"]):
+        if (process.info["environ"] or {}).get(JOB_VARIABLE) == job:
+            with suppress(psutil.Error):
+                process.kill()
+
+
 def kill_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):

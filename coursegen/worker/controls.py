@@ -45,7 +45,8 @@ def read_dials(explorer: widgets.interactive) -> tuple[list[Dial], dict[str, obj
 
 def _require_few(settings: int, exactly: bool = True) -> None:
     if settings > MOST_SETTINGS:
-        cause = f"this explorer has {'' if exactly else 'at least '}{settings:,} settings, and the limit is {MOST_SETTINGS:,}"
+        number = f"{settings:,}" if exactly else f"at least {settings:,}"
+        cause = f"this explorer has {number} settings, and the limit is {MOST_SETTINGS:,}"
         raise LessonError(Failure(cause, detail=_FEWER))
 
 

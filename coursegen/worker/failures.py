@@ -1,5 +1,6 @@
 """Describe an exception with the lesson's own frames, and none of ours."""
 
+import linecache
 import traceback
 
 from coursegen.run.messages import Call, Failure
@@ -35,10 +36,12 @@ def describe(error: BaseException, root: str, cell: int) -> Failure:
         message = (
             f"SystemExit: a lesson can't call sys.exit({'' if error.code is None else repr(error.code)})"
         )
-    calls = []
+    calls: list[Call] = []
     for filename, line, function, source in entries:
         if filename.startswith("<timed"):  # The body of `%%time` starts on the cell's second line.
-            calls.append(Call(cell, "", line + (filename == "<timed exec>"), function, source))
+            magic = calls.pop().line if calls and "get_ipython()" in calls[-1].source else 1
+            is_cell_magic = "run_cell_magic" in linecache.getline(f"<cell {cell}>", magic)
+            calls.append(Call(cell, "", line + 1 if is_cell_magic else magic, function, source))
         elif number := origins.cell_number(filename):
             calls.append(Call(number, "", line, function, source))
         elif not origins.is_machinery(filename) and (calls or not filename.startswith(origins.STDLIB)):

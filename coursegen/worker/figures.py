@@ -25,7 +25,7 @@ _LARGEST_SVG = 300_000
 _BITMAP_DPI = 160
 _PAD_POINTS = 5
 # Text stays text, and ids don't change from one build to the next.
-_SVG_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "course", "svg.image_inline": True}
+_SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "course", "svg.image_inline": True}
 _NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
 _SUPERFLUOUS = re.compile(r'(?<=<g) id="[^"]*"|(?<=>)\n +(?=<)|<style type="text/css">\*\{[^<]*</style>')
 _LONG_FRACTION = re.compile(r"(\.\d\d)\d+")

@@ -36,7 +36,7 @@ from coursegen.run.messages import (
     StepResult,
     Value,
 )
-from coursegen.run.processes import kill_descendants
+from coursegen.run.processes import JOB_VARIABLE
 from coursegen.worker import origins
 from coursegen.worker.exercises import try_exercise
 from coursegen.worker.failures import LessonError, as_text, describe
@@ -99,17 +99,17 @@ class Session:
         with self.warm.tracker.paused():
             outcome = pickle.dumps(Outcome(tuple(self.results), failure, len(self.results)))
             (self.folder / messages.OUTCOME).write_bytes(pickle.dumps((failure is not None, outcome)))
-            if self.warm.tracker.started_process:
-                kill_descendants(os.getpid())
             self.shell.user_ns.clear()  # Files that the lesson left open are flushed as they go.
         os._exit(0)
 
     def _move_in(self) -> None:
         """Become a kernel that was started in the lesson's folder."""
+        own = self.folder if self.job.explorer is None else self.folder.parent
         with self.warm.tracker.paused():
             for name in os.environ.keys() - self.job.environ.keys():
                 del os.environ[name]
             os.environ.update(self.job.environ, PYTHONDONTWRITEBYTECODE="1", PWD=self.job.folder)
+            os.environ[JOB_VARIABLE] = str(own)
         os.chdir(self.job.folder)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         sys.stdin = open(os.devnull, encoding="utf-8")  # noqa: SIM115
@@ -124,7 +124,6 @@ class Session:
         if "numpy.random" in sys.modules:
             numpy.random.seed()
         self.recorder.capture(self.folder)
-        own = self.folder if self.job.explorer is None else self.folder.parent
         self.warm.tracker.begin(own / messages.INPUTS, [str(own), matplotlib.get_cachedir()])
         settings = matplotlib.matplotlib_fname()
         if not os.path.abspath(settings).startswith(origins.INSTALLED):
@@ -142,7 +141,7 @@ class Session:
         shell, number = self.shell, self.shell.execution_count
         before = {name: id(value) for name, value in shell.user_ns.items()}
         shell.error = None
-        result = shell.run_cell(step.source, store_history=True)
+        result = shell.run_cell(step.source, store_history=True)  # type: ignore[no-untyped-call]
         shell.execution_count = number + 1  # An empty cell is not counted otherwise.
         outputs = self.recorder.take()
         if error := shell.error or result.error_before_exec or result.error_in_exec:

@@ -25,6 +25,8 @@ class _Compiler(CachingCompiler):
 
 
 class _LastExpression(DisplayHook):
+    shell: Any
+
     def write_output_prompt(self) -> None:
         pass
 
@@ -49,12 +51,14 @@ class _Publisher(DisplayPublisher):
 
 
 class _Formatter(DisplayFormatter):
+    parent: Any
+
     def format(self, obj: object, include: Any = None, exclude: Any = None) -> Any:
         if isinstance(obj, ipywidgets.interactive):
             return {READY: self.parent.explore(obj)}, {}
         if isinstance(obj, Figure) and (obj.axes or obj.lines or obj.texts or obj.images):
             return {READY: draw(obj)}, {}
-        return super().format(obj, include, exclude)
+        return super().format(obj, include, exclude)  # type: ignore[no-untyped-call]
 
 
 class LessonShell(InteractiveShell):
@@ -82,24 +86,19 @@ class LessonShell(InteractiveShell):
         pass
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
-        return super().enable_matplotlib("inline")
+        return super().enable_matplotlib("inline")  # type: ignore[no-untyped-call]
 
     def init_virtualenv(self) -> None:
         pass
 
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self)
-        self.configurables.append(self.display_formatter)
+        self.configurables.append(self.display_formatter)  # type: ignore[arg-type]
 
     def show_figures(self) -> None:
         from matplotlib_inline.backend_inline import flush_figures
 
         flush_figures()
-
-    def forget_figures(self) -> None:
-        from matplotlib_inline.backend_inline import show
-
-        show._to_draw, show._draw_called = [], False
 
 
 def make_shell(scratch: Path) -> LessonShell:
@@ -112,7 +111,7 @@ def make_shell(scratch: Path) -> LessonShell:
         display_pub_class=_Publisher,
     )
     # As in a kernel, `?` prints its help and no pager waits for a key.
-    shell.set_hook(
+    shell.set_hook(  # type: ignore[no-untyped-call]
         "show_in_pager", lambda _, data, **__: print(data["text/plain"] if isinstance(data, dict) else data)
     )
     # `interact` would call its function here and swallow what it raises. The sweep calls it instead.

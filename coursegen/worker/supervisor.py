@@ -14,7 +14,8 @@ from typing import NoReturn
 
 from coursegen.run import messages
 from coursegen.run.nursery import WORKER
-from coursegen.run.processes import kill_descendants, kill_group
+from coursegen.run.processes import kill_descendants, kill_group, kill_strays
+from coursegen.worker.tracker import STARTS_SUBPROCESS
 from coursegen.worker.warm import Warm, can_fork, rehearse, warm_up
 
 # A lesson times itself, and can then say where it was. This is for one that has stopped doing so.
@@ -57,6 +58,7 @@ def serve(folder: Path, parent: int) -> NoReturn:
                 for child in running[:]:
                     if ending := _ending(child, batch["timeout"], thorough):
                         running.remove(child)
+                        _tidy_after(child)
                         answer = [str(child.folder), ending, time.monotonic() - child.started]
                         print(json.dumps(answer), file=answers, flush=True)
             if warm:
@@ -66,7 +68,7 @@ def serve(folder: Path, parent: int) -> NoReturn:
     finally:
         kill_descendants(os.getpid())
         for child in running:
-            kill_group(child.pid)
+            _tidy_after(child)
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
@@ -105,7 +107,6 @@ def _ending(child: Child, timeout: float, thorough: bool) -> str:
     """The exit code, `timeout` or `flood`, or nothing while the child is still at work."""
     code = child.poll()
     if code is not None:
-        kill_group(child.pid)
         return str(code)
     if not thorough:
         return ""
@@ -117,5 +118,11 @@ def _ending(child: Child, timeout: float, thorough: bool) -> str:
     os.kill(child.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
     while child.poll() is None:
         time.sleep(0.003)
-    kill_group(child.pid)
     return "timeout" if late else "flood"
+
+
+def _tidy_after(child: Child) -> None:
+    kill_group(child.pid)
+    inputs = child.folder / messages.INPUTS
+    if inputs.exists() and STARTS_SUBPROCESS.encode() in inputs.read_bytes():
+        kill_strays(str(child.folder))

@@ -25,6 +25,10 @@ from coursegen.worker.warm import Warm, can_fork
 # With fewer settings than this each, a second process costs more than it saves.
 _WORTH_A_PROCESS = 6
 _FRAMES = "frames"
+_MUST_BE_PURE = (
+    "The page stores one result for each setting, so it must depend on the controls alone.\n"
+    "Make and seed any random generator inside the function, and change nothing outside it."
+)
 
 
 class Sweep:
@@ -116,8 +120,7 @@ class Sweep:
                 raise LessonError(
                     Failure(
                         f"this explorer's result changes when a setting is repeated ({self._name(index)})",
-                        detail="The page stores one result for each setting, so it must depend on the controls alone.\n"
-                        "Make and seed any random generator inside the function, and change nothing outside it.",
+                        detail=_MUST_BE_PURE,
                     )
                 )
         return frames

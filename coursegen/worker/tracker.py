@@ -7,6 +7,7 @@ import functools
 import importlib.machinery
 import json
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +19,8 @@ from typing import Any
 from coursegen.run import observe
 from coursegen.worker import origins
 
-_STARTS_PROCESS = {
+STARTS_SUBPROCESS = "it starts a subprocess"
+_PROCESS_EVENTS = {
     "subprocess.Popen",
     "os.system",
     "os.exec",
@@ -28,7 +30,7 @@ _STARTS_PROCESS = {
     "os.forkpty",
     "os.startfile",
 }
-_USES_NETWORK = {"socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"}
+_NETWORK_EVENTS = {"socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"}
 # Packages ask these about the machine. Their versions stand for the answers.
 _HOUSEKEEPING = {
     "fc-list",
@@ -41,6 +43,7 @@ _HOUSEKEEPING = {
     "wmic",
     "powershell.exe",
 }
+_IMPORT_SYSTEM = re.compile(r"^<frozen importlib|importlib.metadata")
 _SYSTEM = ("/proc/", "/sys/", "/dev/")
 _HARMLESS = {"/dev/null", "/dev/stdout", "/dev/stderr"}
 
@@ -49,7 +52,6 @@ class Tracker:
     def __init__(self, scratch: Path) -> None:
         """Until `begin`, only environment variables are noted."""
         self.variables: set[str] = set()
-        self.started_process = False
         self._log: int | None = None
         self._noted: set[tuple[str, str]] = set()
         self._own: set[str] = set()
@@ -69,9 +71,9 @@ class Tracker:
             "os.mkdir": self._made_folder,
             "os.rename": lambda _, target, *rest: self._opened(target, None, os.O_WRONLY | os.O_TRUNC),
             "sqlite3.connect": lambda path: self._opened(path, None, os.O_RDWR),
-            "import": lambda _, file, *rest: file and self._opened(file, None, os.O_RDONLY),
-            **dict.fromkeys(_STARTS_PROCESS, self._started_process),
-            **dict.fromkeys(_USES_NETWORK, lambda *_: self._unknowable("it uses the network")),
+            "import": lambda _, file, *rest: self._opened(file, None, os.O_RDONLY),
+            **dict.fromkeys(_PROCESS_EVENTS, self._started_process),
+            **dict.fromkeys(_NETWORK_EVENTS, lambda *_: self._unknowable("it uses the network")),
         }
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -147,13 +149,12 @@ class Tracker:
             self._note(kind, path, observe.presence)
 
     def _started_process(self, program: object = "", *_: object) -> None:
-        self.started_process = True
         by_package, importing = origins.asked_by_package()
         name = (
             os.path.basename(os.fsdecode(program)) if isinstance(program, str | bytes | os.PathLike) else ""
         )
         if not (importing or (by_package and name in _HOUSEKEEPING)):
-            self._unknowable("it starts a subprocess")
+            self._unknowable(STARTS_SUBPROCESS)
 
     def _unknowable(self, reason: str) -> None:
         places = (
@@ -224,7 +225,7 @@ class Tracker:
         self._handle(self._sought, name.rpartition(".")[2], list(sys.path if path is None else path))
 
     def _sought(self, module: str, folders: list[str]) -> None:
-        for folder in filter(None, map(self._path, folders)):
+        for folder in filter(os.path.isdir, map(self._path, folders)):
             package = os.path.join(folder, module)
             inside = [os.path.join(package, "__init__.py")] if os.path.isdir(package) else []
             for candidate in [f"{package}.py", package, *inside]:

@@ -59,7 +59,7 @@ def rehearse(warm: Warm) -> None:
     axes.legend()
     draw(figure)
     plt.close(figure)
-    warm.shell.forget_figures()
+    warm.shell.show_figures()  # There are none, and now it knows.
     warm.rehearsed = True
     gc.collect()
     gc.freeze()

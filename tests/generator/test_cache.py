@@ -1,0 +1,243 @@
+"""Never stale, and never rerun for a prose edit."""
+
+import os
+import random
+import shutil
+import sqlite3
+
+import pytest
+
+# Shows something new whenever it really runs.
+TOKEN = "import secrets\nprint(secrets.token_hex())"
+
+
+def test_prose_captions_display_tags_and_digits_run_nothing(course):
+    def write(prose, options, digits):
+        course.lesson("# T", prose, course.cell(f"{TOKEN}\nx = 1 / 3", options), f"So {digits}<!--= x -->.")
+
+    write("One.", "", "0.3")
+    first = course.output()
+    write("Two,\nover more lines.", 'tags=["hide-input"] caption="New" alt="New"', "0.333")
+    course.write("docs/page.md", "# New page")
+    course.write("lessons/.a.md.swp", "an editor's")
+    course.write("unused.py", "")
+    course.lesson("# Another", name="b.md")
+    course.configure(share=["unused.py"], timeout=99)
+    assert course.output() == first
+    assert "Running" not in course.said
+    assert "over more lines" in course.page().text
+
+
+def test_only_the_edited_lesson_runs(course):
+    course.code(TOKEN)
+    course.code("1", name="b.md")
+    first = course.output()
+    course.code("2", name="b.md")
+    assert (course.output("lessons/b"), course.output()) == ("2", first)
+
+
+def test_a_module_edited_within_a_second_to_the_same_size(course, either_start):
+    module = course.write("package/inner.py", "VALUE = 1")
+    course.code("from package import inner\ninner.VALUE")
+    assert course.output() == "1"
+    before = module.stat()
+    module.write_text("VALUE = 2")
+    os.utime(module, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert course.output() == "2"
+    assert not list(course.root.rglob("__pycache__"))
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "before", "after"),
+    [
+        ("open('d.txt').read()", "lessons/d.txt", "1", "2"),
+        ("open('../../outside.txt').read()", "../outside.txt", "1", "2"),
+        ("open('../docs/d.md').read()", "docs/d.md", "1", "2"),
+        ("import glob; glob.glob('../../*.csv')", "../new.csv", None, ""),
+        ("import glob; sorted(glob.glob('*.md'))", "lessons/new.md", None, "# New"),
+        ("import os; os.path.exists('flag.py')", "lessons/flag.py", None, ""),
+        ("import pathlib; pathlib.Path('../../flag').exists()", "../flag", None, ""),
+        ("import ctypes; ctypes.CDLL(None).access(b'flag', 0)", "lessons/flag", None, ""),
+        ("try: import optional\nexcept ImportError: print('no')", "optional.py", None, "print('yes')"),
+        ("import matplotlib; matplotlib.rcParams['font.size']", "lessons/matplotlibrc", None, "font.size: 3"),
+        (
+            "import matplotlib; matplotlib.rcParams['font.size']",
+            "../rc/matplotlibrc",
+            "font.size: 4",
+            "font.size: 3",
+        ),
+    ],
+)
+def test_what_a_lesson_read_has_changed(course, monkeypatch, source, name, before, after):
+    monkeypatch.setenv("MATPLOTLIBRC", str(course.root.parent / "rc"))
+    if before:
+        course.write(name, before)
+    course.code(source)
+    first = course.output()
+    assert (course.output(), "Running" in course.said) == (first, False)
+    course.write(name, after)
+    assert course.output() != first
+
+
+def test_a_database_has_changed(course):
+    def store(value):
+        with sqlite3.connect(course.root.parent / "d.db") as database:
+            database.execute(f"pragma user_version = {value}")
+
+    course.code("import sqlite3\nsqlite3.connect('../../d.db').execute('pragma user_version').fetchone()[0]")
+    for value in (1, 2):
+        store(value)
+        assert course.output() == str(value)
+
+
+@pytest.mark.parametrize("read", ["os.environ.get('COLOUR')", "dict(os.environ).get('COLOUR')"])
+def test_an_environment_variable_has_changed(course, monkeypatch, read):
+    course.code(f"import os\nprint({read})")
+    assert course.output() == "None"
+    monkeypatch.setenv("COLOUR", "s3cret")
+    assert course.output() == "s3cret"
+
+
+def test_a_variable_that_was_not_read_changes_nothing(course, monkeypatch):
+    course.code(TOKEN)
+    first = course.output()
+    monkeypatch.setenv("UNRELATED", "1")
+    assert course.output() == first
+
+
+def test_a_package_has_been_upgraded(course, monkeypatch, tmp_path):
+    record = tmp_path / "packages" / "thing-1.0.dist-info"
+    record.mkdir(parents=True)
+    monkeypatch.syspath_prepend(record.parent)
+    course.code(TOKEN)
+    first = course.output()
+    record.rename(record.with_name("thing-1.1.dist-info"))
+    assert course.output() != first
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("import subprocess; subprocess.run(['uname'])", "starts a subprocess"),
+        ("import os; os.system('true')", "starts a subprocess"),
+        ("!true", "starts a subprocess"),
+        (
+            "import multiprocessing as m; m.get_context('spawn').Process(target=int).start()",
+            "starts a subprocess",
+        ),
+        ("import urllib.request; urllib.request.urlopen(URL).status", "uses the network"),
+    ],
+)
+def test_what_cannot_be_known_runs_every_time(course, host, source, reason):
+    course.code(f"{TOKEN}\n{source}".replace("URL", repr(host(course.root))))
+    assert course.output() != course.output()
+    assert f"lessons/a.md:6: note: it {reason}, so this lesson runs every time" in course.said
+    assert course.run("check").status == 0
+
+
+def test_packages_own_housekeeping_is_not_held_against_a_lesson(course, monkeypatch, tmp_path):
+    monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path / "new"))  # So that it must list the fonts.
+    imports = "import pandas, seaborn, joblib, numpy.testing\njoblib.cpu_count(only_physical_cores=True);"
+    course.code(TOKEN, imports, "seaborn.histplot([1, 2]);")
+    assert course.output() == course.output()
+
+
+def test_what_a_lesson_writes_is_not_data(course):
+    writes = (
+        "import tempfile, pathlib, matplotlib.pyplot as plt\nplt.figure().savefig('out.png')\n"
+        "open('runs.log', 'a').write('.')\npathlib.Path('out').mkdir(exist_ok=True)\n"
+        "pathlib.Path('out/x').write_text(secrets.token_hex()); open('out/x').read()\n"
+        "with tempfile.TemporaryDirectory() as d: open(d + '/y', 'w').close()"
+    )
+    course.code(TOKEN, writes)
+    course.code(TOKEN, name="b.md")
+    first = course.output(), course.output("lessons/b")
+    assert (course.output(), course.output("lessons/b")) == first
+    assert (course.root / "lessons/runs.log").read_text() == "."
+    (course.root / "lessons/out.png").unlink()
+    course.build()
+    assert (course.root / "lessons/out.png").exists()
+
+
+def test_one_lesson_reads_what_another_writes(course):
+    course.code("open('made.txt').read()", name="b.md")
+    for value in "12":
+        course.code(f"import time, pathlib; time.sleep(0.3); pathlib.Path('made.txt').write_text('{value}')")
+        assert course.output("lessons/b") == repr(value)
+
+
+def test_a_file_saved_during_the_run_is_noticed_next_time(course):
+    course.write("lessons/d.txt", "old")
+    course.code(
+        "import ctypes\nprint(open('d.txt').read())\nctypes.CDLL(None).truncate(b'd.txt', ctypes.c_long(1));"
+    )
+    assert (course.output(), course.output()) == ("old", "o")
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:-3] + b"xyz"]
+)
+def test_a_damaged_cache_is_recomputed(course, damage):
+    course.code("6 * 7")
+    course.build()
+    before = course.built()
+    for path in (course.root / ".cache/course").iterdir():
+        path.write_bytes(damage(path.read_bytes()))
+    course.build()
+    assert course.built() == before
+
+
+def test_two_cold_builds_at_once_give_the_same_bytes(course):
+    course.code(
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2], 'o-')",
+        "plt.imshow([[1, 2]]); plt.colorbar(); {'a', 'b', 'c'}, list({'a', 'b', 'c'}), object()",
+        "from ipywidgets import interact\n@interact(n=(1, 2))\ndef f(n): plt.bar([1], [n], hatch='/')",
+    )
+    builds = [course.start("build", "-d", name) for name in ("one", "two")]
+    assert [build.wait() for build in builds] == [0, 0]
+    assert course.built("one") == course.built("two")
+    shutil.rmtree(course.root / ".cache")
+    course.build()
+    assert course.built() == course.built("one")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_edits_an_incremental_build_equals_a_cold_one(course, seed):
+    rng = random.Random(seed)
+    course.configure(share=["m.py", "data"])
+    sources = [
+        "import m; m.V",
+        "import glob; [open(name).read() for name in sorted(glob.glob('../data/*'))]",
+        "import os; os.path.exists('../data/2')",
+        "import numpy as np; np.fromfile('../data/0', 'u1')",
+    ]
+
+    def edit(kind):
+        n, name = rng.randrange(10), f"{rng.choice('abc')}.md"
+        if kind == "lesson":
+            cells = [course.cell(source) for source in rng.sample(sources, 2)]
+            course.lesson(f"# Title {n}", "[a](a.md) ![i](../data/0)", *cells, name=name)
+        elif kind == "prose" and (path := course.root / "lessons" / name).exists():
+            path.write_text(f"{path.read_text()}\nMore {n}.\n")
+        elif kind == "rename" and (path := course.root / "lessons" / name).exists():
+            path.replace(path.with_name(f"{rng.choice('abc')}.md"))
+        elif kind == "module":
+            course.write("m.py", f"V = {n}")
+        elif kind == "data":
+            course.write(f"data/{rng.randrange(3)}", str(n))
+        elif kind == "delete":
+            (course.root / f"data/{rng.choice('12')}").unlink(missing_ok=True)
+
+    course.write("data/0", "0")
+    for kind in ["module", "lesson", "lesson", "lesson"]:
+        edit(kind)
+    for _ in range(4):
+        for kind in rng.choices(["lesson", "prose", "rename", "module", "data", "delete"], k=2):
+            edit(kind)
+            assert course.run("build").status == 0
+        cache = course.root / ".cache"
+        cache.rename(course.root / ".kept")
+        assert course.run("build", "-d", "cold").status == 0
+        assert course.built() == course.built("cold")
+        shutil.rmtree(cache)
+        (course.root / ".kept").rename(cache)
