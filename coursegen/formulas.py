@@ -11,6 +11,8 @@ import math_core
 _DISPLAY = re.compile(r"\$\$((?:\\.|[^\\$]|\$(?!\$))++)\$\$", re.DOTALL)
 _INLINE = re.compile(r"\$((?:\\.|[^\\$`])++)\$(?!\d)", re.DOTALL)
 _PLAINLY_TEX = re.compile(r"\\[a-zA-Z]|[=^]|_[{\w]|^ [a-zA-Z] $")
+# math-core would print the `[6pt]` of `\\[6pt]`.
+_ROW_SPACING = re.compile(r"\\\\\[[-\d. ]+[a-z]{2}\]")
 _TAG = re.compile(r"\\tag\b")
 
 
@@ -42,6 +44,7 @@ def _converter() -> math_core.LatexToMathML:
 
 def mathml(tex: str, display: bool, complain: Callable[[str, int], None]) -> str:
     """Faulty maths is shown as its source, and `complain` gets the cause and the line within it."""
+    tex = _ROW_SPACING.sub(r"\\\\", tex)
     numbered = display and _TAG.search(tex) and not re.match(r"\s*\\begin\{(?!aligned|split)", tex)
     source = rf"\begin{{equation}}{tex}\end{{equation}}" if numbered else tex
     try:
@@ -51,6 +54,8 @@ def mathml(tex: str, display: bool, complain: Callable[[str, int], None]) -> str
         line = source.count("\n", 0, int(position)) if position.isdecimal() else 0
         complain(f"faulty maths: {cause or position}", line)
         return f"<code>{escape(tex)}</code>"
+    # MathML takes text for spacing, and so would set `\text{a} + \text{b}` as a sign with no operands.
+    markup = re.sub(r"<mtext>([^<]*\w[^<]*)</mtext>", r'<mi mathvariant="normal">\1</mi>', markup)
     # A wide formula scrolls, so the keyboard must be able to reach it.
     return f'<span class="course-display" tabindex="0">{markup}</span>' if display else markup
 

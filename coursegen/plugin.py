@@ -1,23 +1,26 @@
 """The `course` plugin: a thin adapter between MkDocs and `make_site`."""
 
 import logging
-import os
 import posixpath
-from difflib import get_close_matches
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mkdocs.config import base
+from jinja2 import Environment
 from mkdocs.config import config_options as option
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import File, Files, get_files
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
-from coursegen.course import DEFAULT_RUNTIME, Course
+from coursegen.host.options import Options, course_from
+from coursegen.host.preview import LastBuild, same_outline
+from coursegen.host.search import remember_entries
 from coursegen.host.settings import as_written
 from coursegen.host.templates import TemplateCache
 from coursegen.host.watcher import Watcher
@@ -34,60 +37,12 @@ if TYPE_CHECKING:
 log = logging.getLogger("mkdocs.plugins.course")
 
 
-class Options(base.Config):
-    lessons = option.Type(str, default="lessons")
-    share = option.ListOfItems(option.Type(str), default=[])
-    timeout = option.Type((int, float), default=120)
-    solutions = option.Type(bool, default=True)
-    runtime = option.Type(str, default=DEFAULT_RUNTIME)
-
-
 class CoursePlugin(BasePlugin[Options]):
     site: Site
     # Both exist only under `serve`, where this object lasts from one build to the next.
     watcher: Watcher | None = None
     failures: dict[Part, Run] | None = None
-
-    def course(self, config: MkDocsConfig) -> Course:
-        config_file = Path(config.config_file_path).absolute()
-        root = config_file.parent.resolve()
-
-        def name(path: str) -> str:
-            return Path(os.path.relpath(os.path.realpath(root / path), root)).as_posix()
-
-        # MkDocs only warns, and a mistyped `solutions: false` would publish them.
-        known = [key for key, _ in Options._schema]
-        for key in self.config.keys() - known:
-            meant = get_close_matches(str(key), known, 1, 0)[0]
-            raise CourseError(f"{config_file.name}: `course` has no option `{key}`: did you mean `{meant}`?")
-        lessons = name(self.config.lessons)
-        if lessons.split("/")[0] in {".", ".."} or f"{lessons}/".startswith(f"{name(config.docs_dir)}/"):
-            raise CourseError(
-                f"{config_file.name}: `lessons` must be a folder inside the course, outside the docs"
-            )
-        if not 0 < self.config.timeout < 10**6:
-            raise CourseError(f"{config_file.name}: `timeout` must be a positive number of seconds")
-        extensions = {each: config.mdx_configs.get(each, {}) for each in config.markdown_extensions}
-        return Course(
-            root=root,
-            name=config.site_name,
-            config_file=config_file.name,
-            lessons=lessons,
-            docs=name(config.docs_dir),
-            site=os.path.realpath(config.site_dir),
-            share=tuple(self.config.share),
-            timeout=self.config.timeout,
-            solutions=self.config.solutions,
-            runtime=self.config.runtime,
-            site_url=config.site_url or "",
-            directory_urls=config.use_directory_urls,
-            nav=config.nav,
-            docs_files=tuple(file.src_uri for file in get_files(config) if file.inclusion.is_included()),
-            extensions={
-                each: assets.EXTENSIONS.get(each, {}) | extensions.get(each, {})
-                for each in extensions | assets.EXTENSIONS
-            },
-        )
+    _last_build: LastBuild | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.watcher, self.failures = (Watcher(), {}) if command == "serve" else (None, None)
@@ -97,7 +52,7 @@ class CoursePlugin(BasePlugin[Options]):
     @event_priority(50)  # Before `search`, which loads templates.
     def on_config(self, config: MkDocsConfig) -> None:
         try:
-            self._course = course = self.course(config)
+            self._course = course = course_from(config, self.config)
         except CourseError as error:
             raise PluginError(str(error)) from None
         config.markdown_extensions = list(course.extensions)
@@ -115,24 +70,20 @@ class CoursePlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs empties the site's folder straight after this, so all that can fail happens here."""
-        course, folder = self._course, Path(config.site_dir)
-        if self.watcher:
-            self.watcher.build_starts(course)
+        folder = Path(config.site_dir)
+        self._last_build = None
         try:
-            folders.require_outside_sources(course, folder)
+            folders.require_outside_sources(self._course, folder)
             folders.read_marker(folder, "build")
-            meanwhile = partial(self._templates.compile_ahead, config.theme.get_env)
-            self.site = make_site(course, preview=self.failures, meanwhile=meanwhile)
+            self._update_site(partial(self._templates.compile_ahead, config.theme.get_env))
         except (CourseError, ChildProcessError) as error:
             raise PluginError(str(error)) from None
-        for notice in self.site.notices:
-            log.info(notice)
-        for problem in self.site.problems:
-            log.log(logging.WARNING if problem.warning else logging.ERROR, str(problem))
+        self._report()
         fatal = self.site.problems if config.strict else errors(self.site.problems)
         if fatal and not self.watcher:
             raise PluginError(f"{counted(len(fatal), 'problem')}: the site was left as it was")
         folders.write_marker(folder, "build", {})
+        remember_entries(config, self.site.cache)
 
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
         for name, page in self.site.pages.items():
@@ -160,6 +111,12 @@ class CoursePlugin(BasePlugin[Options]):
         elif name in self.site.pages:
             page.render = lambda *_: self._fill(page, self.site.pages[name])  # type: ignore[method-assign]
 
+    def on_nav(self, nav: Navigation, **_: Any) -> None:
+        self._nav = nav
+
+    def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
+        self._last_build = LastBuild(config, files, self._nav, env)
+
     def on_post_page(self, output: str, **_: Any) -> str:
         return output.replace("</head>", f"{self._head}</head>", 1)
 
@@ -169,6 +126,7 @@ class CoursePlugin(BasePlugin[Options]):
             self.watcher.build_ends(self.site.read, self.site.written)
 
     def on_build_error(self, *, error: Exception) -> None:
+        self._last_build = None
         if self.watcher:
             self.watcher.build_ends()
 
@@ -179,15 +137,41 @@ class CoursePlugin(BasePlugin[Options]):
                 server._want_rebuild = True
                 server._rebuild_cond.notify_all()
 
+        # It still watches its configuration: with nothing to watch, it would not reload browsers.
         server.unwatch(config.docs_dir)
-        server.unwatch(config.config_file_path)
-        server.build_delay = 0.01
+        server.build_delay = 0.005
+        server.builder = lambda: None if self._patch() else builder()
         if self.watcher:
             self.watcher.start(rebuild)
 
     def on_shutdown(self) -> None:
         if self.watcher:
             self.watcher.stop()
+
+    def _update_site(self, meanwhile: Callable[[], None] = lambda: None) -> set[str]:
+        """Returns the files that were saved since the last time."""
+        saved = self.watcher.build_starts(self._course) if self.watcher else set()
+        self.site = make_site(self._course, preview=self.failures, meanwhile=meanwhile)
+        return saved
+
+    def _report(self) -> None:
+        for notice in self.site.notices:
+            log.info(notice)
+        for problem in self.site.problems:
+            log.log(logging.WARNING if problem.warning else logging.ERROR, str(problem))
+
+    def _patch(self) -> bool:
+        """Try to bring the preview up to date without a whole build."""
+        last, old = self._last_build, self.site
+        if not (last and self.watcher and last.can_patch(old, self.watcher.saved())):
+            return False
+        with suppress(CourseError, OSError):  # The whole build will say what is wrong.
+            saved = self._update_site()
+            if last.can_patch(old, saved) and same_outline(old, self.site):
+                self._report()
+                last.patch(old, self.site, saved)
+                return True
+        return False
 
     def _fill(self, page: Page, ours: pages.Page) -> None:
         page.meta = pages.page_settings(ours)

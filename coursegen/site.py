@@ -26,6 +26,7 @@ from coursegen.tree import course_files, is_hidden
 @dataclass
 class Site:
     course: Course
+    cache: Cache
     pages: dict[str, Page] = field(default_factory=dict)
     # Each docs page's Markdown, with its links marked for `docs.with_links`.
     docs: dict[str, str] = field(default_factory=dict)
@@ -57,7 +58,7 @@ def make_site(
     shelf = find_lessons(course, files, cache)
     layout = Layout(course, shelf, drafts=preview is not None or only is not None, cache=cache)
     lessons = [lesson for lesson in layout.lessons.values() if not only or only(lesson)]
-    site = Site(course, problems=[*shelf.problems, *layout.clashes()])
+    site = Site(course, cache, problems=[*shelf.problems, *layout.clashes()])
 
     def get_ready() -> None:
         from coursegen.render.page import preload
@@ -85,7 +86,7 @@ def make_site(
     links = Links(layout, files, expanded, content)
     site.docs = {page: docs.check_links(links, page, originals[page], expanded[page]) for page in originals}
     for lesson in lessons:
-        _add_lesson(site, lesson, runner, links, shared, cache)
+        _add_lesson(site, lesson, runner, links, shared)
     if not layout.has_home:
         site.pages["index.md"] = _home_page(layout)
     site.nav = navigation.navigation(layout, site.problems)
@@ -104,9 +105,7 @@ def make_site(
     return site
 
 
-def _add_lesson(
-    site: Site, lesson: Lesson, runner: Runner, links: Links, shared: Shared, cache: Cache
-) -> None:
+def _add_lesson(site: Site, lesson: Lesson, runner: Runner, links: Links, shared: Shared) -> None:
     course, layout, runs = site.course, links.layout, runner.of(lesson)
     built = layout.built(lesson)
     lists_lessons = any(f"{MARK}contents{MARK}" in prose.for_notebook for prose in lesson.prose)
@@ -120,7 +119,7 @@ def _add_lesson(
     key = digest(
         lesson.digest, [run.digest for run in runs.values()], around, course.site_url, course.directory_urls
     )
-    rendered = cache.remember(f"page:{lesson.path}", key, partial(_render, course, lesson, runs, around))
+    rendered = site.cache.remember(f"page:{lesson.path}", key, partial(_render, course, lesson, runs, around))
     site.rendered.append((lesson, rendered))
     site.pages[layout.page(lesson)] = Page(lesson.title, rendered.pieces, lesson)
     site.files |= {**rendered.files, around.notebook: rendered.notebook}

@@ -12,6 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
 
 from coursegen.course import Course
+from coursegen.host.options import course_from
 from coursegen.plugin import CoursePlugin
 from coursegen.problems import CourseError
 
@@ -57,7 +58,7 @@ def _plugin(config: MkDocsConfig) -> CoursePlugin:
 def load_course(config_file: str) -> Course:
     with _mkdocs(config_file):
         config = load_config(config_file)
-        return _plugin(config).course(config)
+        return course_from(config, _plugin(config).config)
 
 
 def build(config_file: str, site_dir: str | None, strict: bool) -> tuple[int, str]:

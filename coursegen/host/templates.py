@@ -17,6 +17,17 @@ _ON_EVERY_PAGE = ["main.html", "base.html", "404.html", "sitemap.xml"]
 _ON_EVERY_PAGE += [f"partials/{name}.html" for name in _PARTIALS.split()]
 
 
+class _Loader(jinja2.FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """MkDocs lists a theme to find what to copy, and then drops Material's 14,000 `.icons`."""
+        names: set[str] = set()
+        for top in map(Path, self.searchpath):
+            for entry in top.glob("[!.]*"):
+                files = [entry] if entry.is_file() else filter(Path.is_file, entry.rglob("*"))
+                names.update(file.relative_to(top).as_posix() for file in files)
+        return sorted(names)
+
+
 class TemplateCache(jinja2.BytecodeCache):
     """Jinja itself checks that bytecode matches its template's source and this Python."""
 
@@ -43,6 +54,8 @@ class TemplateCache(jinja2.BytecodeCache):
         def with_cache() -> jinja2.Environment:
             environment = make_environment()
             environment.bytecode_cache = self
+            if isinstance(environment.loader, jinja2.FileSystemLoader):
+                environment.loader = _Loader(environment.loader.searchpath)
             return environment
 
         return with_cache

@@ -23,14 +23,23 @@ class Watcher:
         self._course: Course | None = None
         self._files: State = {}
         self._inputs: State = {}
+        self._saved: set[str] = set()
         self._lock = threading.Lock()
         self._building = self._is_follow_up = self._needs_follow_up = False
         self._stopped = threading.Event()
 
-    def build_starts(self, course: Course) -> None:
+    def saved(self) -> set[str]:
+        """The paths that have changed since the last build started, as far as we have seen."""
+        with self._lock:
+            return set(self._saved)
+
+    def build_starts(self, course: Course) -> set[str]:
+        """Returns all that `saved` would, and starts that list again."""
         with self._lock:
             self._course, self._building = course, True
-            self._files = self._scan()
+            before, self._files = self._files, self._scan()
+            saved, self._saved = self._saved | _differences(before, self._files), set()
+            return saved
 
     def build_ends(self, read: Iterable[tuple[str, str]] = (), written: frozenset[str] = frozenset()) -> None:
         """`read` is how lessons looked at which paths. Those outside the course are watched too."""
@@ -38,12 +47,13 @@ class Watcher:
             if not self._building:
                 return
             before, self._files = self._files, self._scan()
-            changed = {path for (_, path), _ in before.items() ^ self._files.items()} - written
+            changed = _differences(before, self._files) - written
             # A subprocess or a C library writes unseen, and that looks just like a save during the
             # build. Such a change earns one more build. Data that changes in that one too is its echo.
             if self._is_follow_up:
                 changed = {path for path in changed if path.lower().endswith(_SOURCES)}
             self._needs_follow_up = self._is_follow_up = bool(changed)
+            self._saved = changed
             self._inputs = _look(key for key in read if ("content", key[1]) not in self._files)
             self._building = False
 
@@ -62,7 +72,9 @@ class Watcher:
                 started = time.thread_time()
                 files, inputs = self._scan(), _look(self._inputs)
                 pause = max(_QUICKEST, 15 * (time.thread_time() - started))
-                changed = self._needs_follow_up or (files, inputs) != (self._files, self._inputs)
+                saved = _differences(self._files, files) | _differences(self._inputs, inputs)
+                self._saved |= saved
+                changed = self._needs_follow_up or bool(saved)
                 self._files, self._inputs, self._needs_follow_up = files, inputs, False
             if changed:
                 rebuild()
@@ -74,6 +86,10 @@ class Watcher:
         if self._course.docs.startswith(".."):
             paths += [os.path.join(docs, name) for name in walk(docs)]
         return _look(("content", path) for path in paths)
+
+
+def _differences(before: State, after: State) -> set[str]:
+    return {path for (_, path), _ in before.items() ^ after.items()}
 
 
 def _look(keys: Iterable[tuple[str, str]]) -> State:

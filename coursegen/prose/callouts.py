@@ -38,6 +38,10 @@ class Quiz:
     afterword: list[Token]
     lines: range
 
+    @property
+    def several(self) -> bool:
+        return sum(option.right for option in self.options) > 1
+
 
 def unknown_kind(kind: str, place: Place) -> Problem:
     known = ", ".join(f"[!{name.upper()}]" for name in [*KINDS, "quiz"])
@@ -69,6 +73,8 @@ def read_quiz(quote: list[Token]) -> Quiz | str:
         options.append(
             Option(item[0].meta["right"], text[1:-1], explanation, lines, range(split, lines.stop))
         )
+    if any(_BOX.match(token.content) for option in options for token in option.explanation):
+        return "an option of this quiz is indented, so it would be read as an explanation"
     if not any(option.right for option in options):
         return "this quiz has no right answer: mark at least one option with `- [x]`"
     if not 2 <= len(options) <= len(ascii_uppercase):
@@ -76,6 +82,12 @@ def read_quiz(quote: list[Token]) -> Quiz | str:
     question = [token for part in parts[: lists[0]] for token in part]
     afterword = [token for part in parts[lists[0] + 1 :] for token in part]
     return Quiz(quote[1], question, options, afterword, lines_of(quote[0]))
+
+
+def continues_after(lines: list[str], quiz: Quiz) -> int | None:
+    """The line on which more options follow a quiz, cut off from it by a line with no `>`."""
+    following = next((n for n in range(quiz.lines.stop, len(lines)) if lines[n].strip()), None)
+    return following if following and re.match(r"[\s>]*[-*+] +\[[ xX]\]", lines[following]) else None
 
 
 def _without_bullets(part: list[Token]) -> list[Token]:
@@ -90,7 +102,7 @@ def quiz_html(quiz: Quiz, name: str, to_html: ToHtml) -> str:
         name=name,
         title=Markup(to_html([quiz.title])),
         question=Markup(to_html(quiz.question)),
-        several=sum(option.right for option in quiz.options) > 1,
+        several=quiz.several,
         options=[
             (letter, option.right, Markup(to_html(option.text)), Markup(to_html(option.explanation)))
             for letter, option in zip(ascii_uppercase, quiz.options, strict=False)
@@ -127,6 +139,7 @@ def fold_answers(lines: list[str | None], quiz: Quiz, prefix: str) -> None:
         answers.append(lines[number])
         lines[number] = None
     blank = prefix.rstrip()
+    cue = [blank, f"{prefix}*Choose all that apply.*"] if quiz.several else []
     fold = [
         blank,
         f"{prefix}<details><summary>Answers</summary>",
@@ -135,4 +148,4 @@ def fold_answers(lines: list[str | None], quiz: Quiz, prefix: str) -> None:
         blank,
         f"{prefix}</details>",
     ]
-    lines[end] = "\n".join(line for line in [lines[end], *fold] if line is not None)
+    lines[end] = "\n".join(line for line in [lines[end], *cue, *fold] if line is not None)

@@ -45,6 +45,9 @@ class ProseReader:
         for_notebook: list[str | None] = [*edited]
         for quiz in quizzes.values():
             callouts.fold_answers(for_notebook, quiz, prefixes[quiz.lines.start])
+            if stray := callouts.continues_after(source.lines, quiz):
+                cause = "this option is cut off from its quiz: start every line of a quiz with >"
+                self.found.problems.append(Problem(origin.at(stray), cause))
         pieces = [self._piece(group, source) for group in siblings(tokens)]
         return Prose(
             pieces=tuple(piece for piece in pieces if piece.html.strip()),

@@ -57,13 +57,16 @@ class Output:
     text: str
 
 
+Box = tuple[float, float, float, float]
+
+
 @dataclass(frozen=True)
 class Image:
     """`box` is x, y, width and height in CSS pixels, or in points for a figure's SVG."""
 
     suffix: str
     data: bytes
-    box: tuple[float, float, float, float] | None = None
+    box: Box | None = None
     # Drawn by matplotlib. Such an SVG lacks its outer element, so that frames can share one box.
     figure: bool = False
     # Whether the dark theme may swap light for dark without changing what the picture says.

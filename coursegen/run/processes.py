@@ -5,7 +5,6 @@ import signal
 import sys
 from contextlib import suppress
 
-
 # Set in a lesson's process, so that whatever it starts can be recognised after it has gone.
 JOB_VARIABLE = "COURSE_JOB"
 

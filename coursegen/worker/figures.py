@@ -2,14 +2,11 @@
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
 import PIL.Image
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.collections import Collection
 from matplotlib.colors import to_hex, to_rgba
 from matplotlib.figure import Figure
@@ -17,13 +14,15 @@ from matplotlib.image import AxesImage, FigureImage
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from coursegen.run.messages import Image
+from coursegen.run.messages import Box, Image
+from coursegen.worker.shortcuts import shortcuts
 
 # Past either of these, a bitmap is the lighter choice.
 _MOST_MARKS = 2_500
 _LARGEST_SVG = 300_000
 _BITMAP_DPI = 160
 _PAD_POINTS = 5
+_MARGIN_INCHES = 1.5
 # Text stays text, and ids don't change from one build to the next.
 _SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "course", "svg.image_inline": True}
 _NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
@@ -74,32 +73,48 @@ def _marks(artist: Artist) -> int:
     return 0
 
 
-@contextmanager
-def _on_svg_canvas(figure: Figure) -> Iterator[FigureCanvasSVG]:
-    canvas, dpi = figure.canvas, figure.dpi
-    try:
-        figure.dpi = _BITMAP_DPI  # For the images within it.
-        yield FigureCanvasSVG(figure)
-    finally:
-        figure.dpi = dpi
-        figure.set_canvas(canvas)
+def _svg(figure: Figure) -> tuple[str, Box]:
+    """The SVG without its outer element, and the part of it to show."""
+    with matplotlib.rc_context(_SVG_SETTINGS), shortcuts(figure):
+        # What is anchored to the canvas itself would move with its margin.
+        anchored = figure.legends or figure.images or figure.artists
+        svg, box = (None if anchored else _cropped_afterwards(figure)) or _cropped_by_matplotlib(figure)
+    body = svg[svg.index(">", svg.index("<svg")) + 1 : svg.rindex("</svg>")]
+    body = _PATH_DATA.sub(lambda data: _LONG_FRACTION.sub(r"\1", " ".join(["", *data[0].split()])), body)
+    return _SUPERFLUOUS.sub("", body).strip(), box
 
 
-def _svg(figure: Figure) -> tuple[str, tuple[float, float, float, float]]:
-    """`bbox_inches="tight"` would draw it twice. An SVG can be cropped afterwards, by its viewBox."""
+def _save(figure: Figure, canvas: Bbox | str) -> str:
+    buffer = io.StringIO()
+    options: Any = {"dpi": _BITMAP_DPI, "pad_inches": _PAD_POINTS / 72, "metadata": _NO_METADATA}
+    figure.savefig(buffer, format="svg", bbox_inches=canvas, **options)
+    return buffer.getvalue()
+
+
+def _cropped_by_matplotlib(figure: Figure) -> tuple[str, Box]:
+    svg = _save(figure, "tight")
+    size = re.search(r'viewBox="0 0 (\S+) (\S+)"', svg)
+    assert size
+    return svg, (0, 0, round(float(size[1])), round(float(size[2])))
+
+
+def _cropped_afterwards(figure: Figure) -> tuple[str, Box] | None:
+    """Matplotlib draws twice to crop. We draw once, with a margin, and crop by the viewBox.
+
+    Lines beyond the margin are lost, so a figure that reaches it gets None.
+    """
     extents: list[Bbox] = []
+    canvas = figure.bbox_inches.padded(_MARGIN_INCHES)
 
     def measure(event: Any) -> None:
         extents.append(figure.get_tightbbox(event.renderer).transformed(figure.dpi_scale_trans).frozen())
 
-    buffer = io.StringIO()
-    with matplotlib.rc_context(_SVG_SETTINGS), _on_svg_canvas(figure) as canvas:
-        listener = canvas.mpl_connect("draw_event", measure)
-        canvas.print_svg(buffer, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
-        canvas.mpl_disconnect(listener)
-    svg = buffer.getvalue()
-    body = svg[svg.index(">", svg.index("<svg")) + 1 : svg.rindex("</svg>")]
-    body = _PATH_DATA.sub(lambda data: _LONG_FRACTION.sub(r"\1", " ".join(["", *data[0].split()])), body)
-    left, bottom, width, height = extents[-1].padded(_PAD_POINTS).bounds
-    top = figure.get_figheight() * 72 - bottom - height
-    return _SUPERFLUOUS.sub("", body).strip(), (round(left), round(top), round(width), round(height))
+    listener = figure.canvas.mpl_connect("draw_event", measure)
+    try:
+        svg = _save(figure, canvas)
+    finally:
+        figure.canvas.mpl_disconnect(listener)
+    crop, width, height = extents[-1].padded(_PAD_POINTS), canvas.width * 72, canvas.height * 72
+    if min(crop.x0, crop.y0, width - crop.x1, height - crop.y1) < 0:
+        return None
+    return svg, (round(crop.x0), round(height - crop.y1), round(crop.width), round(crop.height))

@@ -23,7 +23,7 @@ def test_money_is_not_maths(course):
 
 def test_aligned_maths_keeps_its_rows(course):
     course.lesson(
-        r"$$\begin{aligned} a &= b \\ c &= d \end{aligned}$$", "\\begin{align}\nx &= y\n\\end{align}"
+        r"$$\begin{aligned} a &= b \\[6pt] c &= d \end{aligned}$$", "\\begin{align}\nx &= y\n\\end{align}"
     )
     assert [row.text[:3] for row in course.build().select("mtr")] == ["a=b", "c=d", "x=y"]
 
@@ -185,3 +185,8 @@ def test_check_lists_every_problem_in_one_pass(course):
         "lessons/draft.md"
     ]
     assert "no such file" in course.fails("check", "lessons/typo.md")
+
+
+def test_options_cut_off_from_their_quiz(course):
+    course.lesson("> [!QUIZ]\n> - [x] a\n> - [ ] b", "> - [x] c")
+    assert "lessons/a.md:5: this option is cut off" in course.fails()

@@ -1,5 +1,6 @@
 """The preview, through a real server."""
 
+import re
 import signal
 import socket
 import time
@@ -17,17 +18,16 @@ class Preview:
         with self.log.open("w") as log:
             self.process = course.start("serve", "-a", f"127.0.0.1:{self.port}", module=module, stdout=log)
 
+    def get(self, path):
+        return urllib.request.urlopen(f"http://127.0.0.1:{self.port}/{path}", timeout=30).read().decode()
+
     def shows(self, text, page="a"):
         deadline, html = time.monotonic() + 60, ""
         while text not in html:
             assert time.monotonic() < deadline and self.process.poll() is None, self.log.read_text()
             time.sleep(0.05)
             try:
-                html = (
-                    urllib.request.urlopen(f"http://127.0.0.1:{self.port}/lessons/{page}/", timeout=30)
-                    .read()
-                    .decode()
-                )
+                html = self.get(f"lessons/{page}/")
             except OSError:
                 continue
         return html
@@ -53,7 +53,7 @@ def test_it_rebuilds_for_a_lesson_its_module_and_its_data(course, preview, modul
         course.write(name, content)
     course.lesson(code)
     server = preview(module)
-    server.shows("is aaa")
+    assert "livereload(" in server.shows("is aaa")
     for name, content, shown in [
         ("m.py", "V = 'b'", "baa"),
         ("lessons/d.txt", "b", "bba"),
@@ -100,3 +100,20 @@ def test_a_save_during_a_build_is_not_lost(course, preview):
         time.sleep(0.02)
     course.code("'third'")
     server.shows("third")
+
+
+def test_a_patched_preview_is_what_a_whole_build_would_be(course, preview):
+    figure = "import matplotlib.pyplot as plt\nplt.plot([0, {}]);"
+    course.write("lessons/p.svg", "old")
+    course.lesson("# Title", "Oldword ![p](p.svg)", course.cell(figure.format(1)))
+    course.lesson("# Other", name="b.md")
+    server = preview()
+    server.shows("Oldword")
+    course.write("lessons/p.svg", "new")
+    course.lesson("# Title", "## Newword ![p](p.svg)", course.cell(figure.format(2)))
+    source = re.search(r'src="../../([^"]*figures[^"]*)"', server.shows("Newword"))[1]
+    assert server.get("lessons/p.svg") == "new" and "<svg" in server.get(source)
+    index = server.get("search/search_index.json")
+    assert "Newword" in index and "Other" in index and "Oldword" not in index
+    course.lesson("# Retitled")
+    server.shows("Retitled", "b")

@@ -1,0 +1,92 @@
+"""Each lesson has what the course promises, and its side claims are true."""
+
+import ast
+import contextlib
+import re
+import tomllib
+from pathlib import Path
+
+import jupytext
+import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from coursegen.assets.attempt import attempt
+from coursegen.lesson import Cell
+from coursegen.read.assemble import read_lesson
+
+ROOT = Path(__file__).parents[2]
+PATHS = {path.stem: path for path in sorted(ROOT.glob("lessons/*/[0-9]*.md"))}
+WRONG = [
+    entry
+    for path in sorted(Path(__file__).parent.glob("*.toml"))
+    for entry in tomllib.loads(path.read_text("utf-8"))["wrong"]
+]
+each_lesson = pytest.mark.parametrize("name", PATHS)
+
+
+def lesson_named(name):
+    return read_lesson(PATHS[name].name, PATHS[name].read_bytes())
+
+
+@each_lesson
+def test_it_has_figures_an_explorer_explained_quizzes_and_exercises(name):
+    lesson = lesson_named(name)
+    explorers = [cell for cell in lesson.cells if "interact(" in cell.source]
+    assert len([cell for cell in lesson.cells if cell.alt and cell not in explorers]) >= 2
+    assert explorers and len(lesson.quizzes) >= 3 and len(lesson.exercises) >= 2
+    assert not any("</b> <div></div>" in piece.html for prose in lesson.prose for piece in prose.pieces)
+    tried = {entry["exercise"] for entry in WRONG if entry["lesson"] == name}
+    assert tried == set(range(1, len(lesson.exercises) + 1))
+
+
+@pytest.mark.parametrize("entry", WRONG, ids=lambda entry: f"{entry['lesson']}-{entry['exercise']}")
+def test_a_usual_wrong_answer_is_rejected_by_name(entry):
+    check = lesson_named(entry["lesson"]).exercises[entry["exercise"] - 1].check
+    verdict = attempt(entry["code"], check.source)
+    assert not verdict["passed"] and entry["says"] in verdict["message"]
+
+
+@each_lesson
+def test_the_scikit_learn_calls_give_what_the_lesson_says(name):
+    """In the block that is shown and not run, each expression is followed by `# same as …`."""
+    namespace = {}
+    matplotlib.use("agg")
+    with matplotlib.rc_context(), np.printoptions(), contextlib.chdir(PATHS[name].parent):
+        for cell in lesson_named(name).cells:
+            exec(cell.source, namespace)
+            plt.close("all")
+    shown = re.findall(r"```python \.noeval\n(.*?)```", PATHS[name].read_text("utf-8"), re.DOTALL)[-1]
+    lines, compared = shown.split("\n"), 0
+    for node in ast.parse(shown).body:
+        if not isinstance(node, ast.Expr):
+            exec(ast.unparse(node), namespace)
+            continue
+        ours = re.search("# same as (.*)", "\n".join(lines[node.end_lineno - 1 : node.end_lineno + 1]))[1]
+        np.testing.assert_allclose(
+            eval(ast.unparse(node), namespace), eval(ours, namespace), rtol=1e-9, atol=1e-12
+        )
+        compared += 1
+    assert compared == shown.count("# same as") > 0
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("lessons/**/*.md")), ids=lambda path: path.stem)
+def test_jupytext_opens_the_same_cells(path):
+    ours = [
+        cell.source
+        for block in read_lesson(path.name, path.read_bytes()).blocks
+        for cell in (
+            [block]
+            if isinstance(block, Cell)
+            else [getattr(block, role, None) for role in ("starter", "solution", "check")]
+        )
+        if cell
+    ]
+    theirs = [cell.source for cell in jupytext.read(path).cells if cell.cell_type == "code"]
+    assert theirs == ours
+
+
+def test_the_credits_page_has_every_row_of_the_datas_own_credits():
+    rows = re.findall(r"^\|.*", (ROOT / "metrics_lib/data/README.md").read_text("utf-8"), re.MULTILINE)
+    assert len(rows) > 9 and "\n".join(rows) in (ROOT / "docs/credits.md").read_text("utf-8")

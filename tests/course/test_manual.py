@@ -1,0 +1,29 @@
+"""Every example in the manual that has a file name as its title is built."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+MANUAL = Path(__file__).parents[2] / "docs" / "manual"
+EXAMPLE = re.compile(r'^(`{3,})\w+ title="([^"]+)"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["writing", "interaction", "importing", "options"])
+def test_its_examples_build_without_a_warning(course, page):
+    examples = EXAMPLE.findall((MANUAL / f"{page}.md").read_text("utf-8"))
+    course.lesson("# Welcome", name="index.md")
+    for _, name, text in examples:
+        course.write(name, text)
+    said = course.run("check")
+    assert examples and said.status == 0, said.text
+    assert course.run("build", "--strict").status == 0
+
+
+def test_no_other_page_has_an_example():
+    assert {path.stem for path in MANUAL.glob("*.md") if EXAMPLE.search(path.read_text("utf-8"))} == {
+        "writing",
+        "interaction",
+        "importing",
+        "options",
+    }
