@@ -125,7 +125,8 @@ def _markdown_exec(code, number):
     options = f'exec="on" source="above" session="s{number}"'
     if not code.startswith("fig"):
         return f'```python {options} result="text"\n{code}\n```'
-    save = "import io\nsvg = io.StringIO()\nfig.savefig(svg, format='svg')\nplt.close(fig)\nprint(svg.getvalue())"
+    save = "import io\nsvg = io.StringIO()\nfig.savefig(svg, format='svg')\n"
+    save += "plt.close(fig)\nprint(svg.getvalue())"
     return f'```python {options} html="on"\n{code}\n{save}\n```'
 
 

@@ -2,11 +2,11 @@
 
 import argparse
 import io
-import os
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from coursegen import __version__
 
@@ -60,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         from coursegen.run.head_start import start_if_likely
 
         with suppress(OSError):  # If it matters, the build will meet it again and report it.
-            start_if_likely(os.path.dirname(arguments.config_file))
+            start_if_likely(Path(arguments.config_file))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -47,5 +47,10 @@ def errors(problems: Iterable[Problem]) -> list[Problem]:
     return [problem for problem in problems if not problem.warning]
 
 
+def not_utf8(path: str, error: UnicodeDecodeError) -> Problem:
+    place = Place(path, line=error.object.count(b"\n", 0, error.start) + 1)
+    return Problem(place, "this file is not UTF-8: save it again with that encoding")
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

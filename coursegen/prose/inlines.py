@@ -18,6 +18,7 @@ _COMMENT_OR_TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<([a-zA-Z][\w-]*+)(?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+>", re.S
 )
 _ATTRIBUTE = re.compile(r"""\s([\w-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
+_NO_BREAK_AFTER_MARKER = re.compile(r"^(#{1,6}|[-*+]|\d+\.)\u00a0", re.MULTILINE)
 _CONTENTS = re.compile(r"<!--\s*contents\s*-->")
 # In a heading any other tag is text, as in `# The <script> element`.
 _HEADING_TAG = re.compile(
@@ -66,6 +67,9 @@ class InlinePass:
         return self._parent in {"th_open", "td_open"}
 
     def _inline(self, inline: Token, locate: Locate) -> None:
+        if self._parent == "paragraph_open" and (slip := _NO_BREAK_AFTER_MARKER.search(inline.content)):
+            cause = f"a no-break space follows `{slip[1]}`, so Markdown shows this line as plain text"
+            self._complain(locate(slip.start()), cause, "Type an ordinary space there.", warning=True)
         children = inline.children or []
         for index, token in enumerate(children):
             if token.type == "text":

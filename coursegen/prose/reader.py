@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from html import unescape
+from unicodedata import normalize
 
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -98,7 +99,7 @@ class ProseReader:
         return done, quizzes
 
     def _heading(self, opening: Token, inline: Token) -> None:
-        text = " ".join(_plain(inline).split())
+        text = normalize("NFC", " ".join(_plain(inline).split()))
         # The ids are GitHub's, so that a link written there works here.
         slug = self.unique(re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-") or "section")
         heading = Heading(int(opening.tag[1]), slug, text, _html([inline]))

@@ -8,7 +8,7 @@ from functools import partial
 from coursegen.cache import Cache, digest
 from coursegen.course import Course
 from coursegen.lesson import Lesson
-from coursegen.problems import Place, Problem
+from coursegen.problems import CourseError, Place, Problem, not_utf8
 from coursegen.read.discover import Shelf
 
 
@@ -46,7 +46,10 @@ class Layout:
         )
 
     def docs_text(self, page: str) -> str:
-        return (self.course.root / self.course.docs / page).read_text("utf-8-sig", "replace")
+        try:
+            return (self.course.root / self.course.docs / page).read_text("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise CourseError(not_utf8(f"{self.course.docs}/{page}", error)) from None
 
     def docs_anchors(self, page: str, text: str) -> frozenset[str]:
         key = digest(text, [name for name in self.course.extensions if isinstance(name, str)])

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
+from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from coursegen.cache import digest
@@ -23,7 +24,7 @@ def is_local(href: str) -> bool:
 
 def split(href: str) -> tuple[str, str]:
     address, _, fragment = href.partition("#")
-    return unquote(address.partition("?")[0]), unquote(fragment)
+    return unquote(address.partition("?")[0]), normalize("NFC", unquote(fragment))
 
 
 class Links:
@@ -35,6 +36,8 @@ class Links:
         """`docs` has the text of each docs page, and `content` gives the digest of a course file."""
         self.layout, self.course, self._docs, self._content = layout, layout.course, docs, content
         self._files = set(files)
+        # macOS may store the é of a file's name as two characters, where its author typed one.
+        self._spellings = {normalize("NFC", path): path for path in [*self._files, *layout.docs]}
         self._labels = {label: lesson for lesson in layout.lessons.values() for label in lesson.labels}
         self._stems = {posixpath.splitext(path)[0]: path for path in [*layout.docs, *layout.sources]}
         self.problems: list[Problem] = []
@@ -65,8 +68,8 @@ class Links:
             *(f"{on_disk}/{index}" for index in _INDEXES),
             posixpath.normpath(f"{self.course.docs}/{on_site}"),
         ]:
-            if path in self._files or path in self.layout.docs:
-                return path
+            if known := self._spellings.get(normalize("NFC", path)):
+                return known
         if on_site in self.layout.pages:
             return self.layout.pages[on_site].path
         return on_site if on_site == COURSE_ZIP or on_site in self.layout.sources else on_disk

@@ -8,7 +8,7 @@ from typing import Any
 from coursegen.cache import digest
 from coursegen.formulas import text_with_maths
 from coursegen.lesson import Block, Cell, Exercise, Lesson, Prose
-from coursegen.problems import Place, Problem, UnreadableError, errors
+from coursegen.problems import Place, Problem, UnreadableError, errors, not_utf8
 from coursegen.prose.reader import ProseReader
 from coursegen.read.chunks import Chunk, Document, front_matter
 from coursegen.read.discover import name_from_file
@@ -47,8 +47,8 @@ def _decode(path: str, data: bytes) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        place = Place(path, line=data.count(b"\n", 0, error.start) + 1)
-        raise UnreadableError(place, "this file is not UTF-8: save it again with that encoding") from None
+        problem = not_utf8(path, error)
+        raise UnreadableError(problem.place, problem.cause) from None
     if "\0" in text:
         raise UnreadableError(Place(path), "this file holds NUL bytes: save it again as UTF-8")
     return re.sub(r"\r\n?", "\n", text)
@@ -123,7 +123,9 @@ def _group_exercises(blocks: list[Block], reader: ProseReader, problems: list[Pr
             place = next(iter(parts.values())).place
             problems.append(Problem(place, f"this exercise has no `{missing[0]}` cell", hint))
         elif parts:
-            name = reader.unique(f"exercise-{digest(parts['exercise'].source, parts['check'].source)[:10]}")
+            # Named by its content, so that a reader's saved code follows it and no other.
+            words = [parts[role].source.split() for role in ("exercise", "check")]
+            name = reader.unique(f"exercise-{digest(words)[:10]}")
             grouped.insert(position, Exercise(name, *(parts[role] for role in ROLES)))
         parts.clear()
 

@@ -60,6 +60,9 @@ def find_lessons(course: Course, files: list[str], cache: Cache) -> Shelf:
             shelf.problems.append(
                 Problem(Place(path), f"this and {twin.path} differ, but would be one page", hint)
             )
+    # A pair may include a format that we don't read, with the same solutions in it.
+    for lesson in by_stem.values():
+        shelf.sources.update({name: lesson.path for name in lesson.pairs if name not in shelf.sources})
     shelf.lessons.extend(sorted(by_stem.values(), key=lambda lesson: natural(lesson.path)))
     return shelf
 

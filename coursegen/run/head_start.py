@@ -1,22 +1,19 @@
-"""Warm the worker while MkDocs loads, if a quick look says that a lesson will have to run.
+"""Warm the worker while MkDocs loads, if a quick look says that a lesson may have to run.
 
 A wrong guess costs only time: nothing here decides what runs.
 """
 
-import os
+from pathlib import Path
 
 from coursegen.run import nursery
+from coursegen.tree import walk
 
 
-def start_if_likely(root: str) -> None:
-    if not os.path.isfile(os.path.join(root, "mkdocs.yml")):
+def start_if_likely(config_file: Path) -> None:
+    root = config_file.parent
+    cache = root / ".cache" / "course"
+    if not config_file.is_file():
         return
-    try:
-        last_build = os.stat(os.path.join(root, ".cache", "course")).st_mtime
-    except OSError:
+    last_build = cache.stat().st_mtime if cache.exists() else 0
+    if not last_build or any((root / name).stat().st_mtime > last_build for name in walk(root)):
         nursery.start()
-        return
-    for folder, _, names in os.walk(os.path.join(root, "lessons")):
-        if any(os.lstat(os.path.join(folder, name)).st_mtime > last_build for name in names):
-            nursery.start()
-            return

@@ -127,15 +127,11 @@ class Tracker:
             self._note("wrote", path)
 
     def _listed(self, folder: object) -> None:
-        # Imports list whole folders to find one name. `find_spec` notes just that name.
-        importing = any(
-            frame.f_code.co_name == "_fill_cache" for frame, _ in zip(origins.stack(), range(5), strict=False)
-        )
-        if (
-            not importing
-            and (path := self._path("." if folder is None else folder))
-            and path not in self._own
-        ):
+        # Python lists whole folders to find one module, which `find_spec` notes, or to find packages.
+        callers = (frame.f_code.co_filename for frame in origins.stack())
+        if _IMPORT_SYSTEM.search(next((name for name in callers if not name.startswith(origins.OURS)), "")):
+            return
+        if (path := self._path("." if folder is None else folder)) and path not in self._own:
             self._note("listing", path, observe.listing)
 
     def _made_folder(self, folder: object, *_: object) -> None:

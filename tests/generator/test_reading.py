@@ -190,3 +190,11 @@ def test_check_lists_every_problem_in_one_pass(course):
 def test_options_cut_off_from_their_quiz(course):
     course.lesson("> [!QUIZ]\n> - [x] a\n> - [ ] b", "> - [x] c")
     assert "lessons/a.md:5: this option is cut off" in course.fails()
+
+
+def test_what_a_mac_types_and_saves(course):
+    course.write("lessons/e\u0301.svg", "<svg/>")
+    course.lesson("# Cafe\u0301", "![x](é.svg) [y](#café)", "##\u00a0Lost")
+    assert re.findall(r"a.md:(\d+): warning: (a no-break|\w+)", course.fails("check")) == [
+        ("5", "a no-break")
+    ]

@@ -174,6 +174,8 @@ def test_share_never_copies_what_is_private(course, share):
         course.write(name, "SECRET")
     course.write("data/d.csv", "1")
     course.write("lessons/helper.py", "")
+    course.write("lessons/c.ipynb", '{"cells": [], "metadata": {"jupytext": {"formats": "ipynb,Rmd"}}}')
+    course.write("lessons/c.Rmd", "SECRET")
     course.lesson("---\ndraft: true\n---\nSECRET", name="draft.md")
     course.write("lessons/b.py", "# %%\n1\n# %% [markdown]\n# <!-- SECRET -->\n")
     source = course.lesson(
