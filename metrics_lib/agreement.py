@@ -59,7 +59,7 @@ def cohen_kappa(cm: Tally, *, weights: str | ArrayLike | None = None) -> Array:
     else:
         price = _prices(weights, len(cm.matrix.labels))
         observed, by_chance = cm.counts @ price[cm.cells].ravel(), total(actual @ price * predicted)
-    return 1 - ratio(observed * total(actual), by_chance)
+    return np.asarray(1 - ratio(observed * total(actual), by_chance))
 
 
 def _prices(weights: str | ArrayLike, k: int) -> Array:
@@ -89,4 +89,4 @@ def expected_cost(cm: Tally, *, fn_cost: float, fp_cost: float) -> Array:
 def cost_of_errors(fn: Array, fp: Array, fn_cost: float, fp_cost: float) -> Array:
     in_range("fn_cost", fn_cost, 0)
     in_range("fp_cost", fp_cost, 0)
-    return fn_cost * fn + fp_cost * fp
+    return np.asarray(fn_cost * fn + fp_cost * fp)

@@ -134,8 +134,8 @@ def scores(
     edges, margin = np.histogram_bin_edges(values, 30, (low, high)), 0.04 * ((high - low) or 1)
     ax, cut = _axes(ax, title), float(np.clip(threshold, edges[0] - margin / 2, edges[-1] + margin / 2))
     for base, members, cells in ((1, values[actual], ("FN", "TP")), (0, values[~actual], ("TN", "FP"))):
-        heights = np.histogram(members, edges)[0]
-        heights = np.where(heights > 0, np.maximum(0.72 * heights / max(heights.max(), 1), 0.015), 0)
+        counts: Array = np.histogram(members, edges)[0]
+        heights = np.where(counts > 0, np.maximum(0.72 * counts / counts.max(initial=1), 0.015), 0)
         # The golden ratio spreads the marks evenly, and the same way at every threshold.
         spread = base + 0.1 + 0.55 * ((0.5 + 0.618 * members.argsort(kind="stable").argsort()) % 1)
         for flagged, name in enumerate(cells):

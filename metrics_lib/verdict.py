@@ -99,7 +99,7 @@ def report(
     >>> verdict.scores["accuracy"].estimate, verdict.scores["accuracy"].baseline
     (0.93, 0.93)
     >>> verdict.warnings[0]
-    'Accuracy is no better than always guessing the majority class, 1.'
+    'Accuracy is no better than always guessing the majority, class 1.'
     """
     cm = as_matrix(y_true, y_pred, labels=labels, positive=positive)
     if cm.counts.dtype.kind == "f" or not cm.counts.any():
@@ -124,7 +124,7 @@ def report(
         }
         return wilson | _drawn(pair, {"F1": FORMULAS[f1]}, level, rng)
 
-    scores, classes = {"accuracy": _share(cm.counts.trace(), n, int(actual.max()) / n, level)}, {}
+    scores, classes = {"accuracy": _share(int(np.trace(cm.counts)), n, int(actual.max()) / n, level)}, {}
     if cm.positive is not None:
         scores |= against_rest(cm.labels.index(cm.positive), ["precision", "recall", "specificity", "NPV"])
     macro = {}
@@ -176,7 +176,7 @@ def _drawn(
 
 def _warnings(cm: ConfusionMatrix, scores: Scores, classes: dict[Label, Scores]) -> Iterator[str]:
     actual, predicted, right = cm.counts.sum(axis=1), cm.counts.sum(axis=0), scores["accuracy"]
-    majority = f"always guessing the majority class, {cm.labels[actual.argmax()]!r}."
+    majority = f"always guessing the majority, class {cm.labels[actual.argmax()]!r}."
     if right.estimate <= right.baseline:
         yield f"Accuracy is no better than {majority}"
     elif right.low <= right.baseline:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import metrics_lib
+
 MANUAL = Path(__file__).parents[2] / "docs" / "manual"
 EXAMPLE = re.compile(r'^(`{3,})\w+ title="([^"]+)"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 
@@ -27,3 +29,10 @@ def test_no_other_page_has_an_example():
         "importing",
         "options",
     }
+
+
+def test_the_report_that_the_reference_shows_is_the_one_that_is_printed():
+    call, shown = re.findall(
+        r"```\w+\n(.*?)\n```", (MANUAL.parent / "reference/report.md").read_text("utf-8"), re.DOTALL
+    )[:2]
+    assert str(eval(call, {"ml": metrics_lib})) == shown

@@ -23,7 +23,7 @@ def every_score(verdict):
 @pytest.mark.parametrize(
     ("counts", "sentence"),
     [
-        ((93, 0, 7, 0), "no better than always guessing the majority class, 1"),
+        ((93, 0, 7, 0), "no better than always guessing the majority, class 1"),
         ((93, 0, 7, 0), "never predicts class 0"),
         ((93, 0, 7, 0), "MCC is 0/0"),
         ((0, 5, 0, 95), "(0/0), with no cases to measure: precision"),
