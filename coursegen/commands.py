@@ -94,7 +94,7 @@ def export(arguments: Namespace) -> int:
     folders.require_outside_sources(course, folder)
     if foreign := folders.foreign_files(folder, "export"):
         raise CourseError(
-            f"{folder} holds {foreign[0]}, which is not as an export left it: choose an empty folder"
+            f"{folder} holds {foreign[0]}, which no export left there: move it, or choose another folder"
         )
     folders.refresh(folder, "export", exported_files(_sound_site(course)))
     print(f"Exported to {folder}. There, `mkdocs build` or `zensical build` makes the site.")
@@ -153,7 +153,11 @@ def _write_notebooks(course: Course, folder: Path) -> None:
     folders.require_outside_sources(course, folder)
     site = _sound_site(course)
     for name in folders.refresh(folder, "notebooks", site.for_learners):
-        print(
-            f"Kept {folder / name}, which you have changed. For a fresh copy, rename it and run this again."
+        is_current = name in site.for_learners
+        advice = (
+            "For a fresh copy, rename it and run this again."
+            if is_current
+            else "The course no longer has it."
         )
+        print(f"Kept {folder / name}, which you have changed. {advice}")
     print(f"{counted(len(site.rendered), 'notebook')} in {folder}")

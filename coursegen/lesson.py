@@ -32,6 +32,8 @@ class Number:
     percent: bool
     place: Place
     occurrence: int
+    # It is a denominator, an exponent or the like: not the whole of what the reader sees.
+    is_part: bool
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from fractions import Fraction
 MINUS = "-−–"
 _DIGITS = r"(?:\d{1,3}(?:(?:,|\{,\})\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<!\w)\.\d+)"
 # A dash straight after a word or a number is a hyphen, a range or a subtraction.
-_SIGN = rf"(?<![^\W_]|[%)}}\]{MINUS}])[{MINUS}+][*_`]*(?:\\?[$£€])?"
+_SIGN = rf"(?<![^\W_]|[{MINUS}%)}}\]])[{MINUS}+][*_`]*(?:\\?[$£€])?"
 _SPACED_SIGN = rf"(?:(?<=[=$])|(?<== )|(?<=\\approx ))[{MINUS}] +"
 _PERCENT = r"[*_`$}]*(?:[ \u00a0\u202f]|\\,)?\\?%"
 _NUMBER = re.compile(

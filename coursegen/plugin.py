@@ -2,8 +2,6 @@
 
 import logging
 import posixpath
-from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,16 +17,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
 from coursegen.host.options import Options, course_from
-from coursegen.host.preview import LastBuild, same_outline
+from coursegen.host.preview import LastBuild, Preview
 from coursegen.host.search import remember_entries
 from coursegen.host.settings import as_written
 from coursegen.host.templates import TemplateCache
-from coursegen.host.watcher import Watcher
 from coursegen.problems import CourseError, counted, errors
 from coursegen.publish import assets, docs, folders, pages
 from coursegen.publish.layout import is_markdown
-from coursegen.run import nursery
-from coursegen.run.runner import Part, Run
 from coursegen.site import Site, make_site
 
 if TYPE_CHECKING:
@@ -39,15 +34,11 @@ log = logging.getLogger("mkdocs.plugins.course")
 
 class CoursePlugin(BasePlugin[Options]):
     site: Site
-    # Both exist only under `serve`, where this object lasts from one build to the next.
-    watcher: Watcher | None = None
-    failures: dict[Part, Run] | None = None
-    _last_build: LastBuild | None = None
+    # Exists only under `serve`, where this object lasts from one build to the next.
+    preview: Preview | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self.watcher, self.failures = (Watcher(), {}) if command == "serve" else (None, None)
-        if self.watcher:
-            nursery.start()
+        self.preview = Preview(self._adopt) if command == "serve" else None
 
     @event_priority(50)  # Before `search`, which loads templates.
     def on_config(self, config: MkDocsConfig) -> None:
@@ -70,17 +61,17 @@ class CoursePlugin(BasePlugin[Options]):
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs empties the site's folder straight after this, so all that can fail happens here."""
-        folder = Path(config.site_dir)
-        self._last_build = None
+        course, folder = self._course, Path(config.site_dir)
+        meanwhile = partial(self._templates.compile_ahead, config.theme.get_env)
         try:
-            folders.require_outside_sources(self._course, folder)
-            folders.read_marker(folder, "build")
-            self._update_site(partial(self._templates.compile_ahead, config.theme.get_env))
+            folders.require_replaceable_site(course, folder)
+            self._adopt(
+                self.preview.make_site(course) if self.preview else make_site(course, meanwhile=meanwhile)
+            )
         except (CourseError, ChildProcessError) as error:
             raise PluginError(str(error)) from None
-        self._report()
         fatal = self.site.problems if config.strict else errors(self.site.problems)
-        if fatal and not self.watcher:
+        if fatal and not self.preview:
             raise PluginError(f"{counted(len(fatal), 'problem')}: the site was left as it was")
         folders.write_marker(folder, "build", {})
         remember_entries(config, self.site.cache)
@@ -115,63 +106,36 @@ class CoursePlugin(BasePlugin[Options]):
         self._nav = nav
 
     def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
-        self._last_build = LastBuild(config, files, self._nav, env)
+        if self.preview:
+            self.preview.last_build = LastBuild(config, files, self._nav, env)
 
     def on_post_page(self, output: str, **_: Any) -> str:
         return output.replace("</head>", f"{self._head}</head>", 1)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._templates.save()
-        if self.watcher:
-            self.watcher.build_ends(self.site.read, self.site.written)
+        if self.preview:
+            self.preview.build_ends()
 
     def on_build_error(self, *, error: Exception) -> None:
-        self._last_build = None
-        if self.watcher:
-            self.watcher.build_ends()
+        if self.preview:
+            self.preview.last_build = None
+            self.preview.watcher.build_ends()
 
     def on_serve(self, server: "LiveReloadServer", *, config: MkDocsConfig, builder: Any) -> None:
-        def rebuild() -> None:
-            # MkDocs has no public way to ask for a rebuild but to be polled twice a second.
-            with server._rebuild_cond:
-                server._want_rebuild = True
-                server._rebuild_cond.notify_all()
-
-        # It still watches its configuration: with nothing to watch, it would not reload browsers.
-        server.unwatch(config.docs_dir)
-        server.build_delay = 0.005
-        server.builder = lambda: None if self._patch() else builder()
-        if self.watcher:
-            self.watcher.start(rebuild)
+        if self.preview:
+            self.preview.take_over(server, config.docs_dir)
 
     def on_shutdown(self) -> None:
-        if self.watcher:
-            self.watcher.stop()
+        if self.preview:
+            self.preview.watcher.stop()
 
-    def _update_site(self, meanwhile: Callable[[], None] = lambda: None) -> set[str]:
-        """Returns the files that were saved since the last time."""
-        saved = self.watcher.build_starts(self._course) if self.watcher else set()
-        self.site = make_site(self._course, preview=self.failures, meanwhile=meanwhile)
-        return saved
-
-    def _report(self) -> None:
-        for notice in self.site.notices:
+    def _adopt(self, site: Site) -> None:
+        self.site = site
+        for notice in site.notices:
             log.info(notice)
-        for problem in self.site.problems:
+        for problem in site.problems:
             log.log(logging.WARNING if problem.warning else logging.ERROR, str(problem))
-
-    def _patch(self) -> bool:
-        """Try to bring the preview up to date without a whole build."""
-        last, old = self._last_build, self.site
-        if not (last and self.watcher and last.can_patch(old, self.watcher.saved())):
-            return False
-        with suppress(CourseError, OSError):  # The whole build will say what is wrong.
-            saved = self._update_site()
-            if last.can_patch(old, saved) and same_outline(old, self.site):
-                self._report()
-                last.patch(old, self.site, saved)
-                return True
-        return False
 
     def _fill(self, page: Page, ours: pages.Page) -> None:
         page.meta = pages.page_settings(ours)

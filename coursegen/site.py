@@ -1,5 +1,6 @@
 """The whole pipeline: read, run, render, and gather what a site needs. It writes only to the cache."""
 
+import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -71,6 +72,9 @@ def make_site(
     )
     runner.update(shelf.lessons, {lesson.path for lesson in lessons}, get_ready)
     site.written = runner.written
+    for path in runner.changed_data[:3]:
+        name = Path(os.path.relpath(path, course.root)).as_posix()
+        site.notices.append(f"{name}: note: this counts as data, so changing it reruns every lesson")
     if runner.ran and site.written:
         files = course_files(course)
         runner.world.look_afresh()
@@ -117,7 +121,12 @@ def _add_lesson(site: Site, lesson: Lesson, runner: Runner, links: Links, shared
         shared=shared.landmarks,
     )
     key = digest(
-        lesson.digest, [run.digest for run in runs.values()], around, course.site_url, course.directory_urls
+        lesson.digest,
+        lesson.draft,
+        [run.digest for run in runs.values()],
+        around,
+        course.site_url,
+        course.directory_urls,
     )
     rendered = site.cache.remember(f"page:{lesson.path}", key, partial(_render, course, lesson, runs, around))
     site.rendered.append((lesson, rendered))
@@ -129,6 +138,9 @@ def _add_lesson(site: Site, lesson: Lesson, runner: Runner, links: Links, shared
     for part, run in runs.items():
         site.problems += unshared_reads(course, lesson, part, run, shared, site.written)
         site.read.update(key for key in run.inputs.seen if key[0] != "variable")
+        for path in runner.rewritten(run):
+            reason = f"it changes {Path(path).name}, which it also reads"
+            site.notices.append(f"{lesson.path}: note: {reason}, so it will run again")
         if run.inputs.unknowable:
             reason, cell, line = run.inputs.unknowable
             place = (

@@ -12,7 +12,7 @@ OUTPUT_MARKER = ".course-output"
 
 _TOOL_FOLDERS = {"__pycache__", "node_modules"}
 _NOT_OURS = [{"pyvenv.cfg"}, {"conda-meta"}, {OUTPUT_MARKER}, {"sitemap.xml", "404.html"}]
-_EDITOR_LITTER = re.compile(r".*(~|\.sw[a-p]|\.bak|\.orig)|\.?#.*|\..*\.tmp|\.DS_Store|Thumbs\.db")
+EDITOR_LITTER = re.compile(r".*(~|\.sw[a-p]|\.bak|\.orig)|\.?#.*|\..*\.tmp|\.DS_Store|Thumbs\.db")
 
 
 def natural(path: str) -> list[list[tuple[int, int, str]]]:
@@ -42,7 +42,7 @@ def walk(top: Path, skip: Path | None = None) -> Iterator[str]:
             return
         for name, entry in sorted(entries.items()):
             if not entry.is_dir():
-                if entry.is_file() and not _EDITOR_LITTER.fullmatch(name):
+                if entry.is_file() and not EDITOR_LITTER.fullmatch(name):
                     yield prefix + name
             elif not name.startswith(".") and name not in _TOOL_FOLDERS:
                 real = os.path.realpath(entry.path) if entry.is_symlink() else entry.path

@@ -53,11 +53,14 @@ def _check(check: Check, value: Value, fixes: list[Fix]) -> Iterator[Problem]:
                 check.place, f"the text asserts {check.expression}, but that is false", "Reread the sentence."
             )
     elif not numerals.agrees(number.text, number.percent, actual := Decimal(value.text)):
-        unit, hint, text = "%" * number.percent, "Reread the sentence.", value.text
-        if actual.is_finite():
-            text = numerals.rewritten(number.text, number.percent, actual)
-            fixes.append(Fix(number, text))
-            text += unit
+        unit, text, hint = "%" * number.percent, value.text, "Reread the sentence."
+        if number.is_part:
+            hint = "Only the last number is checked: not a fraction, a power, or digits before a space."
+        elif number.percent and numerals.agrees(number.text, False, actual):
+            hint = "With a % sign, the expression gives the share: divide it by 100."
+        elif actual.is_finite():
+            fixes.append(Fix(number, numerals.rewritten(number.text, number.percent, actual)))
+            text = fixes[-1].text + unit
             hint = "Reread the sentence, then correct the number or run `course check --fix`."
         yield Problem(
             number.place, f"the text says {number.text}{unit}, but {check.expression} is {text}", hint

@@ -59,7 +59,7 @@ def cohen_kappa(cm: Tally, *, weights: str | ArrayLike | None = None) -> Array:
     else:
         price = _prices(weights, len(cm.matrix.labels))
         observed, by_chance = cm.counts @ price[cm.cells].ravel(), total(actual @ price * predicted)
-    return np.asarray(1 - ratio(observed * total(actual), by_chance))
+    return 1 - ratio(observed * total(actual), by_chance)
 
 
 def _prices(weights: str | ArrayLike, k: int) -> Array:
@@ -68,7 +68,7 @@ def _prices(weights: str | ArrayLike, k: int) -> Array:
         if price.shape == (k, k) and price.min() >= 0 and not price.diagonal().any():
             return price
     elif power := {"linear": 1, "quadratic": 2}.get(weights):
-        return np.abs(np.arange(float(k))[:, None] - np.arange(k)) ** power
+        return np.asarray(np.abs(np.arange(float(k))[:, None] - np.arange(k)) ** power)
     raise ValueError(
         f"weights must be 'linear', 'quadratic', or a {k} × {k} matrix that prices each disagreement: "
         "0 on the diagonal, and nowhere negative"

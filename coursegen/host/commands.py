@@ -1,5 +1,6 @@
 """Start MkDocs, for `course build` and `course serve`, or just to read its configuration."""
 
+import errno
 import logging
 import os
 import sys
@@ -83,4 +84,11 @@ def serve(config_file: str, address: str | None, open_browser: bool) -> None:
 
     load_course(config_file)
     with _mkdocs(config_file):
-        serve(config_file, dev_addr=address, open_in_browser=open_browser)
+        try:
+            serve(config_file, dev_addr=address, open_in_browser=open_browser)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise
+            raise CourseError(
+                "that port is in use: choose another, as in `course serve -a 127.0.0.1:8001`"
+            ) from None

@@ -11,6 +11,8 @@ from coursegen.run.inputs import stamp
 from coursegen.tree import course_files, walk
 
 _QUICKEST = 0.02
+# Stopping a run means warming a new worker, so a short one is left to finish.
+_PATIENCE = 1.5
 _SOURCES = (".md", ".py", ".ipynb", ".yml")
 
 State = dict[tuple[str, str], object]
@@ -24,6 +26,9 @@ class Watcher:
         self._files: State = {}
         self._inputs: State = {}
         self._saved: set[str] = set()
+        self._lessons: Iterable[str] = ()
+        # Whether the current build was stopped because a lesson was saved again.
+        self.interrupted = False
         self._lock = threading.Lock()
         self._building = self._is_follow_up = self._needs_follow_up = False
         self._stopped = threading.Event()
@@ -36,12 +41,17 @@ class Watcher:
     def build_starts(self, course: Course) -> set[str]:
         """Returns all that `saved` would, and starts that list again."""
         with self._lock:
-            self._course, self._building = course, True
+            self._course, self._building, self.interrupted = course, True, False
             before, self._files = self._files, self._scan()
             saved, self._saved = self._saved | _differences(before, self._files), set()
             return saved
 
-    def build_ends(self, read: Iterable[tuple[str, str]] = (), written: frozenset[str] = frozenset()) -> None:
+    def build_ends(
+        self,
+        read: Iterable[tuple[str, str]] = (),
+        written: frozenset[str] = frozenset(),
+        lessons: Iterable[str] = (),
+    ) -> None:
         """`read` is how lessons looked at which paths. Those outside the course are watched too."""
         with self._lock:
             if not self._building:
@@ -55,18 +65,24 @@ class Watcher:
             self._needs_follow_up = self._is_follow_up = bool(changed)
             self._saved = changed
             self._inputs = _look(key for key in read if ("content", key[1]) not in self._files)
-            self._building = False
+            self._building, self._lessons = False, {*lessons} - written
 
-    def start(self, rebuild: Callable[[], None]) -> None:
-        threading.Thread(target=self._watch, args=[rebuild], daemon=True).start()
+    def start(self, rebuild: Callable[[], None], interrupt: Callable[[], None]) -> None:
+        threading.Thread(target=self._watch, args=[rebuild, interrupt], daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
 
-    def _watch(self, rebuild: Callable[[], None]) -> None:
-        pause = _QUICKEST
+    def _watch(self, rebuild: Callable[[], None], interrupt: Callable[[], None]) -> None:
+        pause, busy = _QUICKEST, 0.0
         while not self._stopped.wait(pause):
             with self._lock:
+                busy = busy + pause if self._building else 0
+                if busy > _PATIENCE:
+                    busy, now = 0, _look(("content", path) for path in self._lessons)
+                    if not now.items() <= self._files.items():
+                        self.interrupted = True
+                        interrupt()
                 if self._building:
                     continue
                 started = time.thread_time()

@@ -45,8 +45,8 @@ class Quiz:
 
 def unknown_kind(kind: str, place: Place) -> Problem:
     known = ", ".join(f"[!{name.upper()}]" for name in [*KINDS, "quiz"])
-    # Shown as a plain quote, a mistyped quiz would give its answers away.
-    harmless = not get_close_matches(kind, ["quiz"])
+    # Shown as a plain quote, one of these would give its answers away.
+    harmless = not get_close_matches(kind, ["quiz", "solution", "answer"])
     return Problem(place, f"unknown callout [!{kind.upper()}]", f"Use one of {known}.", warning=harmless)
 
 

@@ -11,6 +11,8 @@ OPENER = re.compile(r"<!--\s*(=(?!=)|assert\b)")
 # What may stand between a number and its comment: the end of bold, code, an HTML element or a link.
 _CLOSERS = re.compile(r"(?:[*_`~$ \t\u00a0]|</\w+>)*")
 _AFTER_BLOCK = re.compile(r"[\s>]*")
+_MAKES_IT_A_PART = re.compile(r"(?:/ ?|[\^_]\{|\^|\}\{)\Z")
+_SPACED_THOUSANDS = re.compile(r"(?:(?<=\d[ \u00a0\u202f])|(?<=\d\\,))\d{3}(?![\d,])")
 _LONGEST_NUMBER = 200
 
 
@@ -51,11 +53,14 @@ def read_check(
         return Problem(
             place,
             "this check has no number before it",
-            "Put it straight after the number, or use <!--assert … --> for a statement.",
+            "Put it straight after the number, before any unit, or use <!--assert … --> for a statement.",
         )
     at = base + match.start()
     before = text[source.starts[source.line_at(at)] : at + len(match["number"]) - 1]
     occurrence = len(re.findall(f"(?={re.escape(match['number'])})", before))
+    is_part = bool(_MAKES_IT_A_PART.search(text, max(0, at - 4), at) or _SPACED_THOUSANDS.match(text, at))
     return Check(
-        expression, place, Number(match["number"], bool(match["percent"]), source.place(at), occurrence)
+        expression,
+        place,
+        Number(match["number"], bool(match["percent"]), source.place(at), occurrence, is_part),
     )

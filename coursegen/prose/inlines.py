@@ -7,18 +7,20 @@ from html import escape, unescape
 
 from markdown_it.token import Token
 
-from coursegen.formulas import mathml
+from coursegen.formulas import formula_at
 from coursegen.lesson import MARK, Check, Link
 from coursegen.problems import Problem
 from coursegen.prose.checks import OPENER, read_check
 from coursegen.prose.source import Source
 from coursegen.prose.syntax import lines_of
+from coursegen.typeset import Typesetter
 
-_COMMENT_OR_TAG = re.compile(
-    r"<!--.*?(?:-->|\Z)|<([a-zA-Z][\w-]*+)(?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+>", re.S
+_SPECIAL_IN_HTML = re.compile(
+    r"<!--.*?(?:-->|\Z)|\\?\$|<([a-zA-Z][\w-]*+)(?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+>", re.S
 )
 _ATTRIBUTE = re.compile(r"""\s([\w-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
-_NO_BREAK_AFTER_MARKER = re.compile(r"^(#{1,6}|[-*+]|\d+\.)\u00a0", re.MULTILINE)
+_CODE = ("code", "pre", "script", "style", "textarea")
+_CODE_ENDS = re.compile(f"</({'|'.join(_CODE)})")
 _CONTENTS = re.compile(r"<!--\s*contents\s*-->")
 # In a heading any other tag is text, as in `# The <script> element`.
 _HEADING_TAG = re.compile(
@@ -36,6 +38,7 @@ class Findings:
     anchors: set[str] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
     words: int = 0
+    maths: Typesetter = field(default_factory=Typesetter)
 
 
 class InlinePass:
@@ -67,9 +70,6 @@ class InlinePass:
         return self._parent in {"th_open", "td_open"}
 
     def _inline(self, inline: Token, locate: Locate) -> None:
-        if self._parent == "paragraph_open" and (slip := _NO_BREAK_AFTER_MARKER.search(inline.content)):
-            cause = f"a no-break space follows `{slip[1]}`, so Markdown shows this line as plain text"
-            self._complain(locate(slip.start()), cause, "Type an ordinary space there.", warning=True)
         children = inline.children or []
         for index, token in enumerate(children):
             if token.type == "text":
@@ -106,7 +106,7 @@ class InlinePass:
                 Problem(self.source.origin.at(self.source.line_at(start) + line), cause)
             )
 
-        return mathml(tex, display, complain)
+        return self.found.maths.formula(tex, display, complain)
 
     def _comment(self, comment: str, start: int, end: int) -> str:
         """Comments are never published. Returns what stands in this one's place."""
@@ -171,6 +171,8 @@ class InlinePass:
         token.content = self._html(token.content, locate, 0)
 
     def _html(self, html: str, locate: Locate, base: int) -> str:
+        """Raw HTML, in whose text Jupyter finds maths."""
+
         def rewrite(match: re.Match[str]) -> str:
             start = base + match.start()
             if not match[1]:
@@ -190,7 +192,19 @@ class InlinePass:
             self.source.replace(start, locate(tag_start + match.end()), marked)
             return f" {marked}"
 
-        return _COMMENT_OR_TAG.sub(rewrite, html)
+        parts, done, is_code = [], 0, False
+        while match := _SPECIAL_IN_HTML.search(html, done):
+            parts.append(html[done : match.start()])
+            is_code = (is_code and not _CODE_ENDS.search(parts[-1])) or match[1] in _CODE
+            start, done = locate(base + match.start()), match.end()
+            formula = None if is_code else formula_at(html, match.start())
+            if formula and not re.search(r"</|<\w+>", formula.tex):
+                done = formula.end
+                self._formula = range(start, locate(base + done))
+                parts.append(self._mathml(unescape(formula.tex), formula.display, start))
+            else:
+                parts.append(match[0] if match[0] in {"$", "\\$"} else rewrite(match))
+        return "".join([*parts, html[done:]])
 
     def _complain(self, start: int, cause: str, hint: str = "", warning: bool = False) -> None:
         self.found.problems.append(Problem(self.source.place(start), cause, hint, warning))

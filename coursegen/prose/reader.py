@@ -13,6 +13,7 @@ from coursegen.lesson import MARK, Heading, Origin, Piece, Prose
 from coursegen.problems import Problem
 from coursegen.prose import callouts
 from coursegen.prose.inlines import Findings, InlinePass
+from coursegen.prose.slips import slips
 from coursegen.prose.source import Source
 from coursegen.prose.syntax import blocks, lines_of, parser, siblings
 from coursegen.render.highlight import code_block
@@ -34,6 +35,7 @@ class ProseReader:
     def read(self, text: str, origin: Origin, solution: bool = False) -> Prose:
         source = Source(text, origin)
         tokens = parser().parse(text, self._env)
+        self.found.problems += slips(tokens, source)
         inlines = InlinePass(source, self.found)
         inlines.run(tokens)
         edited = source.edited_lines()

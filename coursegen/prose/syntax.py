@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from markdown_it import MarkdownIt, rules_inline
+from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
@@ -24,6 +24,7 @@ def parser() -> MarkdownIt:
     md = MarkdownIt("commonmark", {"xhtmlOut": False}).enable(["table", "strikethrough"])
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.before("table", "maths", _maths_block, {"alt": interrupts})
+    md.block.ruler.at("reference", _reference)
     md.core.ruler.after("block", "callouts", _callouts)
     md.inline.ruler.before("escape", "dollar", _dollar)
     md.inline.ruler.before("autolink", "comment", _comment)
@@ -82,6 +83,12 @@ def _maths_block(state: StateBlock, first: int, last: int, silent: bool) -> bool
                 state.line = number + 1
             return True
     return False
+
+
+def _reference(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """A footnote would vanish if it were taken for the definition of a link."""
+    is_footnote = state.src.startswith("[^", state.bMarks[first] + state.tShift[first])
+    return not is_footnote and rules_block.reference(state, first, last, silent)
 
 
 def _callouts(state: StateCore) -> None:

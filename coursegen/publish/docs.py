@@ -8,10 +8,12 @@ from urllib.parse import quote
 
 from coursegen.cache import Cache, digest
 from coursegen.course import COURSE_ZIP, Course, relative
+from coursegen.formulas import formula_at
 from coursegen.lesson import MARK, Link
 from coursegen.problems import Place, Problem
 from coursegen.publish.links import Links, is_local, split
 from coursegen.tree import is_hidden, real_name
+from coursegen.typeset import Typesetter
 
 _FENCE = r"^[ \t>]*(?P<fence>`{3,}|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
 _CODE = r"(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\s*\n))+?(?<!`)(?P=ticks)(?!`)"
@@ -63,6 +65,7 @@ def as_raw_block(html: str) -> str:
 def expand(course: Course, page: str, text: str, cache: Cache, problems: list[Problem]) -> str:
     """The page with its maths as MathML, and a reference in place of each `<!--api FILE names-->`."""
     has_own_maths = "pymdownx.arithmatex" in course.extensions
+    maths = Typesetter()
 
     def substitute(match: re.Match[str], place: Place) -> tuple[str, int] | None:
         if match["api"]:
@@ -78,10 +81,8 @@ def expand(course: Course, page: str, text: str, cache: Cache, problems: list[Pr
             problems.extend([Problem(place, fault)] if fault else [])
             return entries, match.end()
         if match["dollar"] and not has_own_maths:
-            from coursegen.formulas import formula_at, mathml
-
             if formula := formula_at(text, match.start()):
-                html = mathml(
+                html = maths.formula(
                     formula.tex, formula.display, lambda cause, _: problems.append(Problem(place, cause))
                 )
                 return as_raw_text(html).replace("<math", "<span><math").replace(

@@ -46,9 +46,12 @@ def exported_files(site: Site) -> dict[str, bytes | Path]:
     hooks = {f"hooks/{Path(hook).name}": course.root / hook for hook in settings.get("hooks", [])}
     for name in ("docs_dir", "site_dir", "watch", "hooks"):
         settings.pop(name, None)
+    theme |= assets.theme_defaults(theme)
+    # With this feature, Material would take any one of our `index.md` pages for its section's own.
+    theme["features"] = [name for name in theme["features"] if name != "navigation.indexes"]
     settings |= {"hooks": list(hooks)} if hooks else {}
     settings |= {
-        "theme": theme | assets.theme_defaults(theme) | {"custom_dir": "overrides"},
+        "theme": theme | {"custom_dir": "overrides"},
         "plugins": [
             {name: options} if options else name
             for name, options in _named(settings.get("plugins")).items()

@@ -22,6 +22,16 @@ def require_outside_sources(course: Course, folder: Path) -> None:
         raise CourseError(f"{folder} overlaps the course's own files: choose another folder")
 
 
+def require_replaceable_site(course: Course, folder: Path) -> None:
+    """MkDocs deletes everything in the site's folder but dot-files."""
+    require_outside_sources(course, folder)
+    read_marker(folder, "build")
+    names = {path.name for path in folder.glob("*")}
+    is_site = folder.name == "site" or names & {OUTPUT_MARKER, "sitemap.xml"}
+    if not is_site and any(not name.startswith(".") for name in names):
+        raise CourseError(f"{folder} holds files that building there would delete: choose an empty folder")
+
+
 def read_marker(folder: Path, kind: str) -> dict[str, list[str]]:
     """Each file that was written there, with the digests that it may have if nobody has touched it."""
     try:
@@ -67,7 +77,7 @@ def refresh(folder: Path, kind: str, files: Files) -> list[str]:
         if now == wanted.get(name):
             continue
         if now and now not in before.get(name, []):
-            kept += [name] if name in wanted else []
+            kept.append(name)
         elif name in wanted:
             write_atomically(path, content(files[name]))
         else:

@@ -80,7 +80,8 @@ def config_place(layout: Layout, text: str) -> Place:
     lines = (course.root / course.config_file).read_text("utf-8-sig", "replace").split("\n")
     named = re.compile(rf"(?<![\w./-]){re.escape(text)}(?![\w.-])")
     return Place(
-        course.config_file, line=next((n for n, line in enumerate(lines, 1) if named.search(line)), 1)
+        course.config_file,
+        line=next((n for n, line in enumerate(lines, 1) if named.search(line.partition("#")[0])), 1),
     )
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from coursegen.cache import digest
-from coursegen.formulas import text_with_maths
 from coursegen.lesson import Block, Cell, Exercise, Lesson, Prose
 from coursegen.problems import Place, Problem, UnreadableError, errors, not_utf8
 from coursegen.prose.reader import ProseReader
@@ -16,8 +15,10 @@ from coursegen.read.markdown import read_markdown
 from coursegen.read.myst import is_myst, read_myst
 from coursegen.read.notebook import read_ipynb, read_percent
 from coursegen.read.options import ROLES, option_problems
+from coursegen.typeset import Typesetter
 
 LONGEST_TEXT = 1_000_000
+_FOREIGN_SOLUTION = re.compile(r"(###|===) BEGIN (SOLUTION|HIDDEN TESTS)")  # nbgrader's
 _WORDS_A_MINUTE = 170
 
 
@@ -68,8 +69,13 @@ def _assemble(blank: Lesson, document: Document, solutions: bool) -> Lesson:
         faults = list(option_problems(chunk.options, chunk.place))
         problems += faults
         tags = frozenset([] if faults else chunk.options.get("tags", []))
+        if not solutions and "solution" not in tags and (foreign := _FOREIGN_SOLUTION.search(chunk.text)):
+            place = chunk.origin.at(chunk.text.count("\n", 0, foreign.start()))
+            problems.append(
+                Problem(place, "this solution would be published: tag its cell `solution`, or delete it")
+            )
         if chunk.code and (chunk.text.strip() or tags) and not faults:
-            blocks.append(_cell(chunk, tags, problems))
+            blocks.append(_cell(chunk, tags, reader.found.maths, problems))
         elif not chunk.code and "remove-cell" not in tags and (solutions or "solution" not in tags):
             blocks.append(reader.read(chunk.text, chunk.origin, "solution" in tags))
     blocks = [block for block in blocks if not isinstance(block, Prose) or block.pieces or block.checks]
@@ -99,12 +105,12 @@ def _draft_problems(path: str, meta: dict[str, Any]) -> list[Problem]:
     return [Problem(Place(path), "in the front matter, write `draft: true` or `draft: false`")]
 
 
-def _cell(chunk: Chunk, tags: frozenset[str], problems: list[Problem]) -> Cell:
+def _cell(chunk: Chunk, tags: frozenset[str], maths: Typesetter, problems: list[Problem]) -> Cell:
     # IPython drops leading blank lines before it numbers the rest.
     source = re.sub(r"\A(?:[ \t]*\n)+", "", chunk.text)
     skipped = chunk.text.count("\n") - source.count("\n")
     origin = replace(chunk.origin, lines=chunk.origin.lines[skipped:])
-    caption = text_with_maths(
+    caption = maths.text(
         chunk.options.get("caption", "").strip(),
         lambda cause, _: problems.append(Problem(chunk.place, cause)),
     )
@@ -119,9 +125,11 @@ def _group_exercises(blocks: list[Block], reader: ProseReader, problems: list[Pr
 
     def close() -> None:
         if missing := [role for role in ROLES if parts and role not in parts]:
-            hint = "An exercise is three cells in a row, tagged `exercise`, `solution` and `check`."
+            hint = "An exercise is three cells in a row: one `exercise`, one `solution` and one `check`."
             place = next(iter(parts.values())).place
-            problems.append(Problem(place, f"this exercise has no `{missing[0]}` cell", hint))
+            problems.append(
+                Problem(place, f"this `{next(iter(parts))}` cell has no `{missing[0]}` cell of its own", hint)
+            )
         elif parts:
             # Named by its content, so that a reader's saved code follows it and no other.
             words = [parts[role].source.split() for role in ("exercise", "check")]

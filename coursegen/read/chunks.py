@@ -69,6 +69,13 @@ def nested(settings: object, *keys: str) -> Any:
     return settings
 
 
+def page_settings(metadata: object) -> dict[str, Any]:
+    """What a notebook's own metadata says that a lesson's front matter would."""
+    return {
+        key: nested(metadata, key) for key in ("draft", "description") if nested(metadata, key) is not None
+    }
+
+
 def require_python(metadata: object, path: str) -> None:
     language = nested(metadata, "kernelspec", "language") or nested(metadata, "language_info", "name")
     if language and "python" not in str(language).lower():

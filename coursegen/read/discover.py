@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from coursegen.cache import Cache, digest
@@ -63,7 +63,12 @@ def find_lessons(course: Course, files: list[str], cache: Cache) -> Shelf:
     # A pair may include a format that we don't read, with the same solutions in it.
     for lesson in by_stem.values():
         shelf.sources.update({name: lesson.path for name in lesson.pairs if name not in shelf.sources})
-    shelf.lessons.extend(sorted(by_stem.values(), key=lambda lesson: natural(lesson.path)))
+    draft_parts = [lesson.folder for lesson in by_stem.values() if lesson.is_index and lesson.draft]
+    for lesson in sorted(by_stem.values(), key=lambda lesson: natural(lesson.path)):
+        in_draft_part = any(within(lesson.path, part) for part in draft_parts if part != course.lessons)
+        shelf.lessons.append(
+            replace(lesson, meta={**lesson.meta, "draft": True}) if in_draft_part else lesson
+        )
     return shelf
 
 

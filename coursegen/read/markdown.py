@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from coursegen.problems import Place, Problem, UnreadableError
 from coursegen.prose.syntax import blocks, lines_of
-from coursegen.read.chunks import Chunk, Document, nested, numbered, require_python
+from coursegen.read.chunks import Chunk, Document, nested, numbered, page_settings, require_python
 from coursegen.read.options import parse_options
 
 _REGION = re.compile(r"<!--\s*#(end)?(region|markdown|md|raw)\b(.*?)-->\s*")
@@ -18,7 +18,7 @@ _MEANT_PYTHON = re.compile(r"\{?\.?(py|py3|i?python3?)\b.*", re.IGNORECASE)
 
 def read_markdown(path: str, meta: dict[str, Any], text: str) -> Document:
     require_python(nested(meta, "jupyter"), path)
-    document, lines = Document(meta), text.split("\n")
+    document, lines = Document(page_settings(nested(meta, "jupyter")) | meta), text.split("\n")
     done = 0
     # Between jupytext's region markers everything is prose, or a raw cell, which is not shown.
     region: tuple[Place, Mapping[str, Any]] | None = None

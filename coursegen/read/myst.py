@@ -25,6 +25,8 @@ _FENCE = re.compile(r"( *)(`{3,}(?=[^`]*$|\s*\{)|~{3,}|:{3,}(?=\s*\{))\s*(?:\{([
 _LABEL = re.compile(r"\(([^()\s]+)\)=\s*")
 _ROLE_OR_CODE = re.compile(r"(?:\{([\w:-]+)\})?(?<!`)(`++)(.+?)(?<!`)\2(?!`)")
 _LABELLED_MATHS = re.compile(r"(.*)\$\$\s*\(([^()\s]+)\)\s*")
+_SOLUTIONS = {"solution", "solution-start"}
+_UNTITLED_LINK = re.compile(r"(?<!!)\[\]\(#?([^()\s:]+)\)")
 _DEEPEST = 20
 
 
@@ -80,20 +82,30 @@ class _Translator:
                 self.end_prose(prose)
                 prose = []
                 self._cell(number, body)
+            elif name in _SOLUTIONS:
+                if depth or indent or name != "solution":
+                    raise UnreadableError(self._place(number), "a solution must be one top-level {solution}")
+                self.end_prose(prose)
+                prose = []
+                self.end_prose(
+                    self.translate(self._options(body, as_yaml=False)[1], depth + 1), tags=["solution"]
+                )
             else:
                 translated = self._directive(name, argument.strip(), number, body, depth)
                 prose += [(n, indent + text) for n, text in [(number, ""), *translated, (last, "")]]
         return prose
 
-    def end_prose(self, lines: Lines) -> None:
+    def end_prose(self, lines: Lines, **options: object) -> None:
         if lines:
             origin = Origin(self.path, [number for number, _ in lines])
             self.document.chunks.append(
-                Chunk(False, "\n".join(text for _, text in lines), origin, origin.at())
+                Chunk(False, "\n".join(text for _, text in lines), origin, origin.at(), options)
             )
 
     def _cell(self, number: int, body: Lines) -> None:
         options, body = self._options(body)
+        if "load" in options:
+            raise UnreadableError(self._place(number), "`:load:` is not supported: put the code in the cell")
         described = {
             "alt": nested(options, "mystnb", "image", "alt"),
             "caption": nested(options, "mystnb", "figure", "caption"),
@@ -129,6 +141,10 @@ class _Translator:
                 (number, f"{maths[1]}{self._tag()}$$"),
                 *self._anchor(maths[2], f"({self.equations})", number),
             ]
+        if "`" not in line:
+            line = _UNTITLED_LINK.sub(
+                lambda link: f"[](myst:{'doc' if '.' in link[1] else 'ref'}:{link[1]})", line
+            )
         return [(number, _ROLE_OR_CODE.sub(lambda match: self._role(match, number), line))]
 
     def _tag(self) -> str:
@@ -197,6 +213,17 @@ class _Translator:
             title, opening = opening[0][1], []
         else:
             title = "" if name.upper() == _ADMONITIONS[style] else name.replace("seea", "see a").capitalize()
+        if "dropdown" in str(options.get("class", "")):
+            summary = f'<details class="tip"><summary>{escape(title or name.capitalize())}</summary>'
+            return [
+                *anchor,
+                (number, summary),
+                (number, ""),
+                *opening,
+                *content,
+                (number, ""),
+                (number, "</details>"),
+            ]
         quoted = [(number, f"[!{_ADMONITIONS[style]}] {title}"), *opening, *content]
         return anchor + [(n, f"> {text}") for n, text in quoted]
 

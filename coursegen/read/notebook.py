@@ -8,7 +8,15 @@ from dataclasses import replace
 from typing import Any
 
 from coursegen.problems import Place, Problem, UnreadableError
-from coursegen.read.chunks import Chunk, Document, front_matter, nested, numbered, require_python
+from coursegen.read.chunks import (
+    Chunk,
+    Document,
+    front_matter,
+    nested,
+    numbered,
+    page_settings,
+    require_python,
+)
 from coursegen.read.options import parse_options
 
 _PERCENT_MARKER = re.compile(r"\s*#\s*%%(?:%*\s.*)?")
@@ -23,7 +31,7 @@ def read_ipynb(path: str, text: str) -> Document:
         raise UnreadableError(Place(path), "not a notebook in format 4: open and save it in Jupyter")
     metadata = nested(notebook, "metadata")
     require_python(metadata, path)
-    document = Document(_page_settings(metadata), pairs=_pairs(path, nested(metadata, "jupytext", "formats")))
+    document = Document(page_settings(metadata), pairs=_pairs(path, nested(metadata, "jupytext", "formats")))
     for number, cell in enumerate(notebook["cells"], 1):
         try:
             source = re.sub(r"\r\n?", "\n", "".join(cell["source"])).replace("\0", "\ufffd")
@@ -52,14 +60,14 @@ def read_percent(path: str, text: str) -> Document:
     except (yaml.YAMLError, ValueError, TypeError, AttributeError) as error:
         raise UnreadableError(Place(path), f"jupytext can't read this file: {error}") from None
     require_python(notebook.metadata, path)
-    document, lines, line = Document(_page_settings(notebook.metadata)), text.split("\n"), 0
+    document, lines, line = Document(page_settings(notebook.metadata)), text.split("\n"), 0
     for cell in notebook.cells:
         # jupytext keeps no line numbers, so each cell is sought after the one before it.
         first, *rest = cell.source.split("\n")
         start = next((n for n in range(line, len(lines)) if _opens(lines, n, first.strip())), line)
         marker = next((n for n in range(start, line - 1, -1) if _PERCENT_MARKER.fullmatch(lines[n])), start)
         place = Place(path, line=marker + 1)
-        options = re.search(r"[\w.-]+\s*=.*", lines[marker]) if marker < start else None
+        options = re.search(r"\b(tags?|alt|caption)\s*=.*", lines[marker]) if marker < start else None
         if options and isinstance(problem := parse_options(options[0], place), Problem):
             document.problems.append(problem)
         chunk = Chunk(False, cell.source, numbered(path, start + 1, cell.source), place, dict(cell.metadata))
@@ -78,12 +86,6 @@ def _add(document: Document, kind: str, chunk: Chunk) -> None:
         document.meta.update(front_matter(chunk.text, chunk.place)[0])
     elif kind != "raw":
         document.chunks.append(replace(chunk, code=kind == "code"))
-
-
-def _page_settings(metadata: object) -> dict[str, Any]:
-    return {
-        key: nested(metadata, key) for key in ("draft", "description") if nested(metadata, key) is not None
-    }
 
 
 def _attach(document: Document, source: str, unique: str, name: str, bundle: dict[str, Any]) -> str:

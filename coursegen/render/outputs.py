@@ -10,15 +10,18 @@ from markupsafe import Markup
 
 from coursegen.cache import digest
 from coursegen.course import ASSETS, Course
-from coursegen.formulas import mathml, text_with_maths
 from coursegen.lesson import MARK, Cell
 from coursegen.problems import Problem
 from coursegen.prose.reader import ProseReader
 from coursegen.read.chunks import numbered
 from coursegen.render.templates import render
 from coursegen.run.messages import Explorer, Frame, Image, Output, Shown
+from coursegen.typeset import Typesetter
 
 _SVG_ID = re.compile(r'( id="|url\(#|href="#)(?=\w*[0-9a-f]{10}[")])')
+_LOCAL_FILE = re.compile(
+    r"""<(?:a|img|iframe|video|audio)\b[^<>]*?\s(?:src|href)=["']?+(?![\w+.-]+:|[/#])([^"'\s>]+)"""
+)
 # How many of an explorer's frames the page measures, to make room for the tallest.
 _MEASURED = 6
 
@@ -29,6 +32,7 @@ class OutputRenderer:
         self.built = built
         self.files: dict[str, bytes] = {}
         self.problems: set[Problem] = set()
+        self._maths = Typesetter()
         self.figures = self.explorers = 0
 
     def html(self, cell: Cell, outputs: tuple[Shown, ...]) -> Markup:
@@ -45,6 +49,9 @@ class OutputRenderer:
             return self._image(cell, item, inline)
         rich = {"html": lambda _, html: html, "markdown": self._markdown, "latex": self._latex}.get(item.kind)
         html = Markup(rich(cell, item.text)) if rich else None
+        if html and (local := _LOCAL_FILE.search(html)):
+            hint = "Show an image with Image(filename=…), or link to the file from the prose."
+            self._warn(cell, f"this output refers to {local[1][:80]}, which is not published", hint)
         return render("output", kind=item.kind, text=item.text.removesuffix("\n"), html=html)
 
     def _markdown(self, cell: Cell, text: str) -> str:
@@ -60,12 +67,13 @@ class OutputRenderer:
         def complain(cause: str, _: int) -> None:
             self._warn(cell, f"in the LaTeX that this cell shows: {cause}")
 
-        return text_with_maths(text, complain) if "$" in text else mathml(text, True, complain)
+        return self._maths.text(text, complain) if "$" in text else self._maths.formula(text, True, complain)
 
     def _image(self, cell: Cell, image: Image, inline: str) -> Markup:
         alt = cell.alt or image.alt
         if not alt:
-            self._warn(cell, "this figure has no alt text", 'Say what it shows: ```python alt="…"')
+            how = """add "alt" to the cell's metadata""" if cell.place.cell else 'give the cell alt="…"'
+            self._warn(cell, "this figure has no alt text", f"Say what it shows: {how}")
         alt, data = alt or "A figure", image.data
         vector = image.figure and image.suffix == ".svg"
         size = image.box and [round(side * (4 / 3 if vector else 1)) for side in image.box[2:]]
@@ -94,6 +102,16 @@ class OutputRenderer:
         self.explorers += 1
         name = f"explorer-{self.explorers}"
         frames = _in_one_box(explorer.frames)
+        if not any(frames):
+            self._warn(
+                cell,
+                "this explorer shows nothing",
+                "Its function must print, display or draw anew each time.",
+            )
+        names = [
+            Markup(self._maths.text(each.name, lambda cause, _: self._warn(cell, cause)))
+            for each in explorer.controls
+        ]
         distinct = {frame: index for index, frame in enumerate(dict.fromkeys(frames))}
         bundle = {
             "labels": [control.labels for control in explorer.controls],
@@ -109,7 +127,7 @@ class OutputRenderer:
         return render(
             "explorer",
             name=name,
-            controls=explorer.controls,
+            controls=zip(names, explorer.controls, strict=True),
             frame=frame,
             frames=path.removeprefix(f"{ASSETS}/"),
         )

@@ -44,7 +44,7 @@ def run_batch(
             shutil.rmtree(folder, ignore_errors=True)
             yield Finished(folders[folder], pickled, failed, inputs, seconds)
     except BaseException:
-        nursery.stop(busy=True)
+        nursery.stop()
         raise
 
 

@@ -35,6 +35,7 @@ class Nursery:
         self.environ = dict(os.environ)
         # Filled in once it is known: the software and the variables that the warm process depends on.
         self.software = ""
+        self.is_busy = False
         self.variables: set[str] = set()
         with (self.folder / "errors").open("wb") as errors:
             # In a session of its own it outlives a killed build for just long enough to tidy up.
@@ -54,6 +55,7 @@ class Nursery:
     def submit(self, folders: list[Path], timeout: float) -> None:
         assert self._process.stdin
         batch = {"folders": [str(folder) for folder in folders], "timeout": timeout, "slots": cores()}
+        self.is_busy = True
         with suppress(BrokenPipeError):  # `finished` says why.
             self._process.stdin.write(json.dumps(batch).encode() + b"\n")
             self._process.stdin.flush()
@@ -68,13 +70,17 @@ class Nursery:
                 raise ChildProcessError(f"the process that runs lessons has stopped. {reason}")
             folder, ending, seconds = json.loads(line)
             yield Path(folder), ending, seconds
+        self.is_busy = False
 
-    def close(self, busy: bool = False) -> None:
-        if busy and self.alive:
+    def kill(self) -> None:
+        if self.is_busy and self.alive:
             from coursegen.run.processes import kill_descendants
 
             kill_descendants(self._process.pid)
         self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
         with suppress(BrokenPipeError), self._process:
             pass
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -90,7 +96,14 @@ def start() -> Nursery:
     return _running[0]
 
 
+def interrupt() -> None:
+    """From another thread: make the batch that is running raise `ChildProcessError`."""
+    for running in _running[:]:
+        if running.is_busy:
+            running.kill()
+
+
 @atexit.register
-def stop(busy: bool = False) -> None:
+def stop() -> None:
     while _running:
-        _running.pop().close(busy)
+        _running.pop().close()

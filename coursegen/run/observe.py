@@ -7,6 +7,7 @@ import stat
 from collections.abc import Mapping
 
 from coursegen.cache import digest
+from coursegen.tree import EDITOR_LITTER
 
 # Python, the C library and numerical libraries read these without going through `os.environ`.
 _READ_UNSEEN = re.compile(
@@ -27,7 +28,13 @@ def content(path: str) -> str:
 
 def listing(path: str) -> str:
     try:
-        return digest(sorted(name for name in os.listdir(path) if name != "__pycache__"))
+        return digest(
+            sorted(
+                name
+                for name in os.listdir(path)
+                if name != "__pycache__" and not EDITOR_LITTER.fullmatch(name)
+            )
+        )
     except (OSError, ValueError):
         return "missing"
 

@@ -2,9 +2,11 @@
 
 import os
 import pickle
+import re
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from coursegen import versions
 from coursegen.cache import Cache, digest
@@ -50,6 +52,7 @@ class Runner:
         self.failures = failures
         self.runs: dict[Part, Run] = {}
         self.ran: set[str] = set()
+        self.changed_data: list[str] = []
         self._steps: dict[Part, tuple[Step, ...]] = {}
 
     @property
@@ -71,9 +74,22 @@ class Runner:
         for _ in range(len(self._steps)):
             if not stale:
                 break
+            before = {path: self.world.look("content", path) for path in [*self.data, *self.written]}
             self._run(stale, meanwhile)
+            self._note_borrowed(before)
             stale = self._overtaken(stale)
+        if self.ran:
+            last = self.cache.get("data")
+            differences = set() if last is None else last.items() ^ self.data.items()
+            self.changed_data = sorted({path for path, _ in differences} - self.written)
+            self.cache.put("data", self.data)
         self.world.save()
+
+    def rewritten(self, run: Run) -> list[str]:
+        """Files that a run read and then changed."""
+        seen = run.inputs.seen
+        both = (path for path in sorted(run.inputs.wrote) if ("content", path) in seen)
+        return [path for path in both if self.world.look("content", path) != seen["content", path]]
 
     def of(self, lesson: Lesson) -> Mapping[str, Run]:
         return {
@@ -141,6 +157,33 @@ class Runner:
     def _expected_cost(self, part: Part) -> tuple[bool, float, int]:
         run = self.runs.get(part)
         return part[1] == "cells", run.seconds if run else float("inf"), len(self._steps[part])
+
+    def _note_borrowed(self, before: Mapping[str, str]) -> None:
+        """What lessons write is not data, yet a C library may read it unseen for another lesson.
+
+        So a lesson whose code names such a file is taken to have read it, as it was `before` the runs.
+        """
+        written = self.written
+        for part in self._steps if written else ():
+            run = self.runs[part]
+            modules = [
+                Path(path) for kind, path in run.inputs.seen if kind == "content" and path.endswith(".py")
+            ]
+            code = [
+                str(self._steps[part]),
+                *(path.read_text("utf-8", "replace") for path in modules if path.is_file()),
+            ]
+            names = set(re.split(r"""["'/\\]""", "'".join(code)))
+            borrowed = {
+                ("content", path): before.get(path, "missing")
+                for path in written - run.inputs.wrote
+                if os.path.basename(path) in names and ("content", path) not in run.inputs.seen
+            }
+            if borrowed:
+                self.runs[part] = replace(
+                    run, inputs=replace(run.inputs, seen={**run.inputs.seen, **borrowed})
+                )
+                self.cache.put(f"run:{part}", self.runs[part])
 
     def _overtaken(self, just_run: list[Part]) -> list[Part]:
         """Those that read something which another lesson has changed since."""

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 
 from coursegen.run.messages import MOST_SETTINGS, Control, Failure
 from coursegen.worker.failures import LessonError
+from coursegen.worker.recorder import without_addresses
 
 _NUMERIC = (
     widgets.IntSlider,
@@ -30,9 +31,24 @@ _FEWER = "Use a larger step or a narrower range, or hold a control still with ip
 
 @dataclass(frozen=True)
 class Dial:
-    argument: str
+    widget: widgets.ValueWidget
     control: Control
     values: tuple[object, ...]
+
+    def turn_to(self, index: int) -> None:
+        """The function may read the widget itself, and observers may be watching it."""
+        if isinstance(self.widget, _ONE_OF):
+            self.widget.index = index
+        else:
+            self.widget.value = self.values[index]
+
+    def describe(self, index: int) -> str:
+        shown = self.values if self.control.kind == "checkbox" else self.control.labels
+        return f"{self.widget._kwarg}={shown[index]}"
+
+    @property
+    def extent(self) -> list[object]:
+        return [getattr(self.widget, name, None) for name in ("_options_labels", "min", "max", "step")]
 
 
 def read_dials(explorer: widgets.interactive) -> tuple[list[Dial], dict[str, object]]:
@@ -71,7 +87,11 @@ def _dial(widget: widgets.ValueWidget) -> Dial:
             "Give it a list of choices, a (low, high, step) range, True or False, or ipywidgets.fixed(value)."
         )
         raise LessonError(Failure(cause, detail=remedy))
-    return Dial(widget._kwarg, Control(kind, widget.description, tuple(labels), default), tuple(values))
+    return Dial(
+        widget,
+        Control(kind, widget.description, tuple(map(without_addresses, labels)), default),
+        tuple(values),
+    )
 
 
 def _grid(slider: widgets.ValueWidget) -> tuple[list[float], Callable[[float], str]]:

@@ -167,10 +167,14 @@ class Recorder:
         if "application/json" in data:
             return Output("result", json.dumps(data["application/json"], indent=2, default=str))
         return (
-            Output("result", _ADDRESS.sub("", _as_on_screen(data["text/plain"])))
+            Output("result", origins.scrub(without_addresses(_as_on_screen(data["text/plain"])), self.root))
             if "text/plain" in data
             else None
         )
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text)
 
 
 def _encodable(text: str) -> str:

@@ -101,6 +101,10 @@ class LessonShell(InteractiveShell):
         flush_figures()
 
 
+def _show_help(shell: LessonShell, data: Any, **_: Any) -> None:
+    shell.recorder.display({"text/plain": data["text/plain"] if isinstance(data, dict) else data}, {})
+
+
 def make_shell(scratch: Path) -> LessonShell:
     (scratch / "ipython").mkdir(exist_ok=True)
     shell: LessonShell = LessonShell.instance(
@@ -111,9 +115,7 @@ def make_shell(scratch: Path) -> LessonShell:
         display_pub_class=_Publisher,
     )
     # As in a kernel, `?` prints its help and no pager waits for a key.
-    shell.set_hook(  # type: ignore[no-untyped-call]
-        "show_in_pager", lambda _, data, **__: print(data["text/plain"] if isinstance(data, dict) else data)
-    )
+    shell.set_hook("show_in_pager", _show_help)  # type: ignore[no-untyped-call]
     # `interact` would call its function here and swallow what it raises. The sweep calls it instead.
     ipywidgets.interactive.update = lambda *_: None
 

@@ -35,6 +35,7 @@ class Sweep:
     def __init__(self, widget: ipywidgets.interactive, warm: Warm, job: Job, folder: Path) -> None:
         self.widget, self.warm, self.job, self.folder = widget, warm, job, folder
         self.dials, self.fixed = read_dials(widget)
+        self._extents = [dial.extent for dial in self.dials]
         self.settings = list(itertools.product(*(range(len(dial.values)) for dial in self.dials)))
         self.default = self.settings.index(tuple(dial.control.default for dial in self.dials))
 
@@ -130,9 +131,11 @@ class Sweep:
         os.lseek(self._current, 0, os.SEEK_SET)
         os.write(self._current, f"#{index:<9}".encode())
         chosen = {
-            dial.argument: dial.values[i] for dial, i in zip(self.dials, self.settings[index], strict=True)
+            dial.widget._kwarg: dial.values[i]
+            for dial, i in zip(self.dials, self.settings[index], strict=True)
         }
         try:
+            self._turn_dials(index)
             with warnings.catch_warnings():  # Or a warning would show only in the first frame to cause it.
                 result = self.widget.f(**self.fixed, **chosen)
             shell.show_figures()
@@ -145,9 +148,14 @@ class Sweep:
             raise LessonError(replace(failure, cause=f"with {self._name(index)}: {failure.cause}"))
         return tuple(item for item in shell.recorder.take() if not isinstance(item, Explorer))
 
+    def _turn_dials(self, index: int) -> None:
+        for dial, position in zip(self.dials, self.settings[index], strict=True):
+            dial.turn_to(position)
+            if [each.extent for each in self.dials] != self._extents:
+                remedy = "On the site each control has fixed values. Join these two into one dropdown."
+                raise LessonError(Failure("one control changes the values of another", detail=remedy))
+        self.warm.shell.recorder.take()
+
     def _name(self, index: int) -> str:
         pairs = zip(self.dials, self.settings[index], strict=True)
-        return ", ".join(
-            f"{dial.argument}={dial.values[i] if dial.control.kind == 'checkbox' else dial.control.labels[i]}"
-            for dial, i in pairs
-        )
+        return ", ".join(dial.describe(position) for dial, position in pairs)

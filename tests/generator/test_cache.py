@@ -241,3 +241,26 @@ def test_after_any_edits_an_incremental_build_equals_a_cold_one(course, seed):
         assert course.built() == course.built("cold")
         shutil.rmtree(cache)
         (course.root / ".kept").rename(cache)
+
+
+def test_one_lesson_writes_what_another_reads_through_a_c_library(course):
+    course.code("import polars\npolars.read_csv('clean.csv').item()", name="b.md")
+    course.code(TOKEN, name="c.md")
+    tokens = set()
+    for value in "123":
+        course.code(
+            f"import time, pathlib; time.sleep(0.5); pathlib.Path('clean.csv').write_text('a\\n{value}')"
+        )
+        assert course.output("lessons/b") == value
+        tokens.add(course.output("lessons/c"))
+        assert "Running" not in course.said
+    assert len(tokens) == 1
+
+
+def test_the_build_says_why_a_lesson_runs_again(course):
+    course.write("lessons/count.txt", "")
+    course.code("import pathlib\nfile = pathlib.Path('count.txt')\nfile.write_text(file.read_text() + '.')")
+    course.build()
+    course.write("photo.png", "")
+    assert course.output() == "2"
+    assert "photo.png: note: this counts as data" in course.said and "it changes count.txt" in course.said

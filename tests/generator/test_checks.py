@@ -12,6 +12,7 @@ RIGHT = [
     "93%<!--= 0.93 --> or 93.4 %<!--= 0.934 --> or **93**%<!--= 0.93 --> or $93\\%$<!--= 0.93 -->",
     "1,234,567<!--= 1234567 --> or $1{,}234$<!--= 1234 --> or \\$1,200<!--= 1200 -->",
     "−0.24<!--= -0.24 --> or -0.24<!--= -0.24 --> or (-3<!--= -3 -->) or −**3**<!--= -3 -->",
+    "`-3`<!--= -3 --> or _-3_<!--= -3 --> or $e^{-3}$<!--= -3 --> or ±-3<!--= -3 -->",
     "10-20<!--= 20 --> and top-5<!--= 5 --> and 0.6–0.9<!--= 0.9 -->",
     "0.12<!--= 0.125 --> or 0.13<!--= 0.125 --> or 2.68<!--= 2.675 --> or 0.0<!--= -0.04 -->",
     "$x = \\frac{3}{4} = 0.75$<!--= 3 / 4 --> and $y = - 2$<!--= -2 --> and $5 - 2$<!--= 2 -->",
@@ -30,7 +31,7 @@ def test_numbers_that_agree_pass_and_leave_no_trace(course):
     course.lesson("# T", course.cell("import numpy as np"), *RIGHT)
     said = course.run("check")
     assert said.status == 0, said.text
-    assert "35 checked numbers, 2 assertions" in said.text
+    assert "39 checked numbers, 2 assertions" in said.text
     assert str(course.build()).count("!--") == 2  # The two in code.
     assert json.dumps(course.notebook()).count("!--") == 2
 
@@ -40,7 +41,7 @@ def test_numbers_that_agree_pass_and_leave_no_trace(course):
     [
         ("0.93<!--= 0.94 -->", "the text says 0.93, but 0.94 is 0.94"),
         ("0.93<!-- = 0.9351 -->", "the text says 0.93, but 0.9351 is 0.94"),
-        ("93%<!--= 93 -->", "the text says 93%, but 93 is 9300%"),
+        ("93%<!--= 93 -->", "the text says 93%, but 93 is 93"),
         ("0.24<!--= -0.24 -->", "is -0.24"),
         ("0<!--= float('nan') -->", "is nan"),
         ("1<!--= True -->", "not a number"),
@@ -116,7 +117,7 @@ def test_fix_changes_only_digits_and_then_passes(course, seed):
         number = f"{rng.uniform(0, 10 ** rng.randrange(6)):{rng.choice(['', ','])}.{rng.randrange(4)}f}"
         wrap = rng.choice(["{}", "**{}**", "`{}`", "$x = {}$", "{}%", "(_{}_"])
         return (
-            f"{rng.choice(['é', '12', number, '`c`'])} {wrap.format(number)}<!--= {rng.uniform(0, 5000)} -->"
+            f"{rng.choice(['é', '12', number, '`c`'])}: {wrap.format(number)}<!--= {rng.uniform(0, 5000)} -->"
         )
 
     lines = [
@@ -128,3 +129,20 @@ def test_fix_changes_only_digits_and_then_passes(course, seed):
     assert course.run("check", "--fix").status == 0
     assert re.sub(rb"[\d,]", b"", path.read_bytes()) == re.sub(rb"[\d,]", b"", before)
     assert re.findall(rb"<!--.*?-->", path.read_bytes()) == re.findall(rb"<!--.*?-->", before)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$\frac{1}{2}$<!--= .5 -->",
+        r"$1.2 \times 10^{-5}$<!--= 1.2e-5 -->",
+        "$10^3$<!--= 1000 -->",
+        "3/4<!--= .75 -->",
+        "70%<!--= 70 -->",
+        "1 000<!--= 2000 -->",
+    ],
+)
+def test_fix_never_rewrites_a_part_of_a_number(course, text):
+    path = course.lesson(text, "9/10<!--= 10 -->")
+    assert "1 problem" in course.fails("check", "--fix")
+    assert path.read_text().startswith(text)

@@ -100,3 +100,15 @@ def test_what_cannot_be_stored_is_refused(course, source, line, cause):
 def test_other_widgets_are_a_warning(course):
     course.code(f"{HEAD}Button()")
     assert "lessons/a.md:3: warning: this widget needs a running kernel" in course.fails("check")
+
+
+def test_the_widgets_themselves_are_turned(course):
+    course.code(
+        f"{HEAD}s = IntSlider(max=1, description='$x$')\ninteract(lambda x, f: print(x, s.value), x=s, f=[lambda: 0]);"
+    )
+    texts, labels, explorer = frames(course)
+    assert texts == ["0 0", "1 1"] and labels[1] == ["<function <lambda>>"] and explorer.label.math
+    course.code(
+        f"{HEAD}a, b = Dropdown(options='ns'), Dropdown(options='12')\na.observe(lambda _: setattr(b, 'options', [a.value]))\ninteract(lambda a, b: b, a=a, b=b);"
+    )
+    assert "one control changes the values of another" in course.fails()

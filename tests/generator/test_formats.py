@@ -141,3 +141,17 @@ def test_myst(course):
         ("45", "directive {sidebar}"),
         ("46", "role {kbd}"),
     ]
+
+
+def test_myst_solutions_and_dropdowns_stay_folded(course):
+    course.write("lessons/b.py", "# %% Plot x vs. y (a=1)\n1\n")
+    course.lesson(
+        MYST + "(top)=\n# Main\n\n[](top)",
+        "```{solution} one\nSecret\n```",
+        "```{hint}\n:class: dropdown\nNudge\n```",
+    )
+    page = course.build()
+    assert [fold.p.text for fold in page.select("details")] == ["Secret", "Nudge"]
+    assert page.select_one("p a[href='#top']").text == "Main"
+    course.configure(solutions=False)
+    assert "Secret" not in course.build().text

@@ -170,3 +170,14 @@ def test_it_installs_anywhere(environment, tmp_path, origin):
             *tmp_path.glob("mine/.github/coursegen-*.whl"), "-r", tmp_path / "mine/requirements.txt"
         )
         assert "all is well" in run("course", "check", cwd=tmp_path / "mine")
+
+
+def test_a_draft_introduction_holds_back_its_part(course):
+    course.lesson("---\njupyter:\n  draft: true\n---\n# Part", name="p/index.md")
+    course.lesson("# Inner", name="p/a.md")
+    assert "Built 0 lessons" in course.run("build").text
+
+
+def test_a_site_is_never_built_over_your_files(course):
+    survey = course.write("data/survey.csv", "1")
+    assert "would delete" in course.fails("build", "-d", "data") and survey.exists()

@@ -198,3 +198,50 @@ def test_what_a_mac_types_and_saves(course):
     assert re.findall(r"a.md:(\d+): warning: (a no-break|\w+)", course.fails("check")) == [
         ("5", "a no-break")
     ]
+
+
+def test_maths_as_jupyters_users_write_it(course):
+    course.lesson(
+        r"$\newcommand{\R}{\mathbb{Q}} \DeclareMathOperator{\ab}{ab}$ then $\R \ab \mbox{a_b} \Large \pmb x$, $x $ and $\alpha$2",
+        r"$$\begin{split} a &= \text{if $b$} \end{split} \label{e}$$",
+        r"\begin{equation}c\end{equation}",
+        r"$$d \\ e$$ see $\eqref{e}$",
+        "<center>$y < 2$ costs $5</center><center>or $6 <code>$z$</code></center>",
+    )
+    page = course.build()
+    texts = [" ".join(math.text.replace("\u2061", "").split()) for math in page.select("math")]
+    assert texts == ["", "ℚaba_b𝒙", "x", "α", "a=if b(1)", "c(2)", "de", "(1)", "y<2"]
+    assert len(page.select("math")[6].select("mtr")) == 2 and "costs $5or $6 $z$" in page.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '1. Why?\n\n   <!-- #region tags=["solution"] -->\n   secret\n   <!-- #endregion -->',
+        'Why? <!-- #region tags=["solution"] -->secret',
+        '<!-- region tags=["solution"] -->\nsecret',
+        '- Why?\n\n  ```python tags=["solution"]\n  secret\n  ```',
+        "```python\n### BEGIN SOLUTION\nsecret = 1\n```",
+        "> [!SOLUTION]\n> secret",
+        "```{solution-start}\n```\nsecret",
+        "> [QUIZ]\n> - [x] secret\n> - [ ] b",
+        "[!QUIZ]\n- [x] secret\n- [ ] b",
+    ],
+)
+def test_an_answer_that_is_marked_wrongly_is_never_published(course, text):
+    course.configure(solutions=False)
+    course.lesson(text)
+    assert re.search(r"^lessons/a.md:\d: (?!warning)", course.fails(), re.MULTILINE)
+
+
+def test_what_would_be_lost_from_the_page_is_a_warning(course):
+    course.lesson(
+        "| a | b |\n|-|-|\n| $|x|$ | lost |",
+        "[^1]: note",
+        course.cell("from IPython.display import Image\nImage(url='p.png')"),
+    )
+    assert re.findall(r"a.md:(\d+): warning: (\w+ \w+)", course.fails("check")) == [
+        ("3", "this row"),
+        ("5", "footnotes don"),
+        ("7", "this output"),
+    ]

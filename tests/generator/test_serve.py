@@ -117,3 +117,18 @@ def test_a_patched_preview_is_what_a_whole_build_would_be(course, preview):
     assert "Newword" in index and "Other" in index and "Oldword" not in index
     course.lesson("# Retitled")
     server.shows("Retitled", "b")
+
+
+def test_mending_an_endless_loop_stops_it_and_a_faulty_configuration_stops_nothing(course, preview):
+    course.code("'first'")
+    server = preview()
+    server.shows("first")
+    course.code("open('../../running', 'w').close()\nwhile True: pass")
+    while not (course.root.parent / "running").exists():
+        time.sleep(0.02)
+    course.code("'mended'")
+    server.shows("mended")
+    course.write("mkdocs.yml", "theme: [ material")
+    while "parsing the configuration" not in server.log.read_text():
+        time.sleep(0.02)
+    assert "mended" in server.get("lessons/a/") and "Traceback" not in server.log.read_text()
