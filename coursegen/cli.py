@@ -1,6 +1,8 @@
 """The `course` command. It imports only what the chosen subcommand needs."""
 
 import argparse
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -65,6 +67,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    atexit.register(gc.freeze)  # Spares Python a last search for garbage.
 
     from coursegen.problems import CourseError
 

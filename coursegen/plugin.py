@@ -2,11 +2,11 @@
 
 import logging
 import posixpath
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
+from markdown import Markdown
 from mkdocs.config import config_options as option
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -62,7 +62,13 @@ class CoursePlugin(BasePlugin[Options]):
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """MkDocs empties the site's folder straight after this, so all that can fail happens here."""
         course, folder = self._course, Path(config.site_dir)
-        meanwhile = partial(self._templates.compile_ahead, config.theme.get_env)
+
+        def meanwhile() -> None:
+            self._templates.compile_ahead(config.theme.get_env)
+            Markdown(
+                extensions=config.markdown_extensions, extension_configs=config.mdx_configs
+            )  # Imports them.
+
         try:
             folders.require_replaceable_site(course, folder)
             self._adopt(

@@ -1,11 +1,16 @@
 """Keep Material's search entries between builds: parsing every page again is a third of a build."""
 
+import re
+from copy import copy
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 
 from coursegen.cache import Cache, digest
+
+
+_HIGHLIGHTED = re.compile(r'<span class="\w{1,3}">([^<]*)</span>')
 
 
 def _index(config: MkDocsConfig) -> Any:
@@ -20,8 +25,10 @@ def remember_entries(config: MkDocsConfig, cache: Cache) -> None:
 
     def add(page: Page) -> None:
         def new_entries() -> list[Any]:
-            known = len(index.entries)
-            parse(page)
+            known, plain = len(index.entries), copy(page)
+            # Highlighted code is most of a page's tags, and the index keeps none of them.
+            plain.content = _HIGHLIGHTED.sub(r"\1", page.content or "")
+            parse(plain)
             return [index.entries.pop() for _ in index.entries[known:]][::-1]
 
         key = digest(page.content, page.title, page.meta, str(page.toc), index.config)

@@ -45,6 +45,7 @@ def serve(folder: Path, parent: int) -> NoReturn:
             batch = json.loads(line)
             waiting = [Path(name) for name in reversed(batch["folders"])]
             if warm and len(waiting) > batch["slots"]:
+                running.append(_start(waiting.pop(), warm, answers.fileno()))  # Or a core would stand idle.
                 rehearse(warm)
             checked = time.monotonic()
             while waiting or running:

@@ -49,10 +49,12 @@ def rehearse(warm: Warm) -> None:
     if warm.rehearsed:
         return
     import matplotlib.pyplot as plt
+    import numpy.random  # noqa: F401  # numpy loads this on first use, and most lessons use it.
 
     from coursegen.worker.figures import draw
 
     figure, axes = plt.subplots()
+    axes.imshow([[0, 1]])
     axes.plot([0, 1], [0, 1], "o-", label="a")
     axes.bar([0], [1])
     axes.set(title="0123456789.−")
@@ -61,5 +63,4 @@ def rehearse(warm: Warm) -> None:
     plt.close(figure)
     warm.shell.show_figures()  # There are none, and now it knows.
     warm.rehearsed = True
-    gc.collect()
     gc.freeze()
