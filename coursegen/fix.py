@@ -35,7 +35,9 @@ def apply_fixes(course: Course, lesson: Lesson, fixes: Iterable[Fix]) -> None:
     for number, new in wanted.items():
         content, offsets = views[number.place.cell]
         start = lines[number.place.cell][number.place.line - 1] - 1
-        for _ in range(number.occurrence + 1):
+        # The file's line may have more before it, such as `# `, so count occurrences and not columns.
+        earlier = number.line[: number.column + len(number.text) - 1]
+        for _ in range(len(re.findall(f"(?={re.escape(number.text)})", earlier)) + 1):
             start = content.find(number.text, start + 1)
         edits.append(
             (

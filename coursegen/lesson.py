@@ -26,12 +26,13 @@ class Origin:
 
 @dataclass(frozen=True)
 class Number:
-    """A number as written in prose: it is the `occurrence`-th such text on its line."""
+    """A number as written in prose, at `column` of `line`."""
 
     text: str
     percent: bool
     place: Place
-    occurrence: int
+    line: str
+    column: int
     # It is a denominator, an exponent or the like: not the whole of what the reader sees.
     is_part: bool
 

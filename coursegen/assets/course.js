@@ -13,7 +13,6 @@ async function start() {
   if (started.has(content)) return;
   started.add(content);
   mendTheme();
-  loadMathsFont();
   showTicks();
   for (const [selector, script] of Object.entries(PARTS)) {
     const elements = content.querySelectorAll(selector);
@@ -39,12 +38,13 @@ function mendTheme() {
 }
 
 // The font is ten times the size of the page, so the page goes first.
-function loadMathsFont() {
-  const use = () => setTimeout(() => document.documentElement.classList.add("course-loaded"), 100);
-  if (document.readyState === "complete") use();
-  else addEventListener("load", use);
+async function loadMathsFont() {
+  await new Promise((painted) => new PerformanceObserver(painted).observe({ type: "paint", buffered: true }));
+  if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
+  setTimeout(() => document.documentElement.classList.add("course-loaded"), 100);
 }
 
 // With instant navigation the theme swaps pages without loading this again.
 window.document$?.subscribe(start);
 start();
+loadMathsFont();

@@ -9,7 +9,6 @@ from mkdocs.structure.pages import Page
 
 from coursegen.cache import Cache, digest
 
-
 _HIGHLIGHTED = re.compile(r'<span class="\w{1,3}">([^<]*)</span>')
 
 

@@ -56,11 +56,17 @@ def read_check(
             "Put it straight after the number, before any unit, or use <!--assert … --> for a statement.",
         )
     at = base + match.start()
-    before = text[source.starts[source.line_at(at)] : at + len(match["number"]) - 1]
-    occurrence = len(re.findall(f"(?={re.escape(match['number'])})", before))
+    line = source.line_at(at)
     is_part = bool(_MAKES_IT_A_PART.search(text, max(0, at - 4), at) or _SPACED_THOUSANDS.match(text, at))
     return Check(
         expression,
         place,
-        Number(match["number"], bool(match["percent"]), source.place(at), occurrence, is_part),
+        Number(
+            match["number"],
+            bool(match["percent"]),
+            source.place(at),
+            source.lines[line],
+            at - source.starts[line],
+            is_part,
+        ),
     )

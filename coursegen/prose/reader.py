@@ -112,7 +112,7 @@ class ProseReader:
         if heading := group[0].meta.get("heading"):
             return Piece(render("heading", heading=heading, html=Markup(heading.html)), heading=heading)
         lines = lines_of(group[0])
-        markdown = re.sub(r"<!--.*?-->", "", "\n".join(source.lines[lines.start : lines.stop]))
+        markdown = re.sub(r"(?m)<!--.*?(?:-->|$)", "", "\n".join(source.lines[lines.start : lines.stop]))
         return Piece(_html(group), markdown.strip("\n"))
 
 

@@ -1,6 +1,6 @@
 """A stretch of prose as text: where parsed things stand in it, and edits to it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
@@ -41,10 +41,11 @@ class Source:
             offsets.append(self.starts[number] + column)
             position += len(part) + 1
 
+        escaped = [at for at, character in enumerate(token.content) if character == "|"] if in_table else []
+
         def locate(position: int) -> int:
             index = max(0, bisect_right(positions, position) - 1)
-            escapes = token.content.count("|", 0, position) if in_table else 0
-            return offsets[index] + position - positions[index] + escapes
+            return offsets[index] + position - positions[index] + bisect_left(escaped, position)
 
         return locate
 

@@ -15,6 +15,7 @@ from coursegen.formulas import formula_at
 _CALLOUT = re.compile(r"\[!([A-Za-z-]+)\](?![(\[])[ \t]*(.*)\n?")
 _OPTION = re.compile(r"\[([ xX]?)\](?:\s+|$)")
 _ENVIRONMENT = re.compile(r"\\begin\{([a-zA-Z]+\*?)\}")
+_LONGEST_FORMULA = 100  # lines. A longer `$$` formula is still found, within its paragraph.
 
 InlineRule = Callable[[StateInline, bool], bool]
 
@@ -68,7 +69,7 @@ def _maths_block(state: StateBlock, first: int, last: int, silent: bool) -> bool
     environment = _ENVIRONMENT.match(line(first))
     closer = rf"\end{{{environment[1]}}}" if environment else "$$"
     body = []
-    for number in range(first, last):
+    for number in range(first, min(last, first + _LONGEST_FORMULA)):
         text = line(number).removeprefix("$$") if number == first else line(number)
         if number > first and (not text or state.sCount[number] < state.blkIndent):
             return False

@@ -11,7 +11,7 @@ from coursegen.lesson import Origin
 from coursegen.problems import Place, Problem, UnreadableError
 
 _FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n(?=\s*(?:#.*\n\s*)*[\w\"'-]+ *:)(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S
+    r"\s*---[ \t]*\n(?=\s*(?:#[^\n]*+\s*+)*+[\w\"'-]+ *:)(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S
 )
 
 

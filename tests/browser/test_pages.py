@@ -66,3 +66,14 @@ def test_without_javascript(showcase, new_tab):
     expect(tab.get_by_text("One too many.")).to_be_hidden()
     tab.get_by_text("Answers").first.click()
     expect(tab.get_by_text("One too many.")).to_be_visible()
+
+
+def test_the_maths_font_waits_for_the_page_even_if_the_themes_script_is_slow(showcase, new_tab):
+    tab, held = new_tab(), []
+    tab.route("**/bundle*.js", lambda route: held.append(route))
+    tab.goto(f"{showcase.url}lessons/a/", wait_until="commit")
+    expect(tab.locator("mfrac")).to_be_visible()
+    tab.wait_for_timeout(300)
+    assert not any(url.endswith(".ttf") for url in tab.requests)
+    with tab.expect_request("**/*.ttf"):
+        held[0].continue_()

@@ -245,3 +245,8 @@ def test_what_would_be_lost_from_the_page_is_a_warning(course):
         ("5", "footnotes don"),
         ("7", "this output"),
     ]
+
+
+def test_a_lesson_may_open_with_a_rule(course):
+    course.lesson("---", *["# A heading"] * 200)
+    assert len(course.build().select("h1")) == 200
