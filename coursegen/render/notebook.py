@@ -42,7 +42,7 @@ def _cells(course: Course, lesson: Lesson, block: Block, around: Surroundings) -
         yield _prose(course, lesson, block, around)
     elif isinstance(block, Exercise):
         yield _code(block.starter.source, tags=["exercise", "raises-exception"])
-        yield _code(_forgiving(block.check), tags=["check"])
+        yield _code(_forgiving(block.check), tags=["check"], jupyter={"source_hidden": True})
         if course.solutions:
             yield _markdown(_folded(_fenced(block.solution.source)))
     elif block.runs:
@@ -132,6 +132,7 @@ def _forgiving(check: Cell) -> str:
     ]
     return "\n".join(
         [
+            "# Run this cell to check your answer.",
             "try:",
             *body,
             "except Exception as _problem:",

@@ -16,6 +16,7 @@ from matplotlib.transforms import Bbox
 
 from coursegen.run.messages import Box, Image
 from coursegen.worker.shortcuts import shortcuts
+from coursegen.worker.svg import slimmed
 
 # Past either of these, a bitmap is the lighter choice.
 _MOST_MARKS = 2_500
@@ -26,9 +27,6 @@ _MARGIN_INCHES = 1.5
 # Text stays text, and ids don't change from one build to the next.
 _SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "course", "svg.image_inline": True}
 _NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
-_SUPERFLUOUS = re.compile(r'(?<=<g) id="[^"]*"|(?<=>)\n +(?=<)|<style type="text/css">\*\{[^<]*</style>')
-_LONG_FRACTION = re.compile(r"(\.\d\d)\d+")
-_PATH_DATA = re.compile(r' d="[^"]*"')
 
 
 def draw(figure: Figure) -> Image:
@@ -79,9 +77,7 @@ def _svg(figure: Figure) -> tuple[str, Box]:
         # What is anchored to the canvas itself would move with its margin.
         anchored = figure.legends or figure.images or figure.artists
         svg, box = (None if anchored else _cropped_afterwards(figure)) or _cropped_by_matplotlib(figure)
-    body = svg[svg.index(">", svg.index("<svg")) + 1 : svg.rindex("</svg>")]
-    body = _PATH_DATA.sub(lambda data: _LONG_FRACTION.sub(r"\1", " ".join(["", *data[0].split()])), body)
-    return _SUPERFLUOUS.sub("", body).strip(), box
+    return slimmed(svg), box
 
 
 def _save(figure: Figure, canvas: Bbox | str) -> str:
