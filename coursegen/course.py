@@ -16,7 +16,7 @@ DEFAULT_RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
 
 @dataclass(frozen=True)
 class Course:
-    """Folders are named relative to `root`, with forward slashes."""
+    """Paths are absolute or relative to `root`. Those of `lessons` and `docs` are always relative."""
 
     root: Path
     name: str

@@ -15,8 +15,9 @@ from coursegen.publish import docs, downloads, navigation
 from coursegen.publish.assets import site_assets
 from coursegen.publish.layout import Layout
 from coursegen.publish.links import Links
+from coursegen.publish.needs import missing_in_browser, unshared_reads
 from coursegen.publish.pages import Page
-from coursegen.publish.shared import Shared, gather, missing_in_browser, unshared_reads
+from coursegen.publish.shared import Shared, gather
 from coursegen.read.discover import find_lessons
 from coursegen.render.rendered import Rendered, Surroundings
 from coursegen.run.inputs import data_files

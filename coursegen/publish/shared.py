@@ -1,42 +1,21 @@
-"""The files that learners receive, and whether lessons need any that they don't."""
+"""The files that learners receive."""
 
 import importlib.util
-import os
 import posixpath
 import re
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from coursegen.course import Course
 from coursegen.lesson import Cell, Lesson
-from coursegen.problems import Place, Problem
+from coursegen.problems import Problem
 from coursegen.publish.layout import Layout
 from coursegen.publish.navigation import config_place
-from coursegen.run.runner import Run
 from coursegen.tree import is_hidden, real_name, walk, within
 
 # Installed along with this package. No index has it, so a course that imports it passes it on.
 COMPANION = "metrics_lib"
 LARGEST_SHARE = 500_000_000
-_NOT_IN_BROWSER = {
-    "curses",
-    "dbm",
-    "ensurepip",
-    "idlelib",
-    "lib2to3",
-    "distutils",
-    "imp",
-    "readline",
-    "resource",
-    "tkinter",
-    "turtle",
-    "venv",
-    "winreg",
-    "grp",
-    "pwd",
-}
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+))|^%load_ext +(\w+)", re.MULTILINE
 )
@@ -129,56 +108,3 @@ def _companion() -> Path | None:
 def _imported_by(files: Mapping[str, Path]) -> set[str]:
     sources = (path.read_text("utf-8", "replace") for name, path in files.items() if name.endswith(".py"))
     return {module for source in sources for module in imports_in(source)}
-
-
-def mention(cells: list[Cell], *words: str) -> Place:
-    """The first line of code that names one of the words, or else the first cell."""
-    for word in words:
-        for cell in cells:
-            if found := re.search(rf"(?<!\w){re.escape(word)}(?!\w)", cell.source):
-                return cell.origin.at(cell.source.count("\n", 0, found.start()))
-    return cells[0].place
-
-
-def _in_course(course: Course, path: str) -> str:
-    inside = path.startswith(f"{course.root}{os.sep}")
-    return Path(path).relative_to(course.root).as_posix() if inside else ""
-
-
-def unshared_reads(
-    course: Course, lesson: Lesson, part: str, run: Run, shared: Shared, written: frozenset[str]
-) -> Iterator[Problem]:
-    cells = learners_code(lesson)[0 if part == "cells" else len(lesson.cells) :]
-    # In a notebook, what another lesson wrote will be there. In the browser it won't.
-    present = written if part == "cells" else run.inputs.wrote
-    reported = set()
-    for (kind, name), seen in run.inputs.seen.items():
-        path = _in_course(course, name) if kind == "content" and seen not in {"missing", "not a file"} else ""
-        if path and cells and path not in shared.files and name not in present:
-            folders, stem = path.split("/")[:-1], posixpath.splitext(posixpath.basename(path))[0]
-            place = mention(cells, posixpath.basename(path), stem, *reversed(folders))
-            if (place, *folders[:1]) not in reported:  # One line for a package, not one for each module.
-                reported.add((place, *folders[:1]))
-                reader = "lesson" if part == "cells" else "exercise"
-                cause = f"this {reader} reads {path}, but `share` leaves it out, so learners won't have it"
-                yield Problem(
-                    place, cause, f"Add it to `share` in {course.config_file}.", warning=part == "cells"
-                )
-
-
-def missing_in_browser(
-    course: Course, lesson: Lesson, imports: Iterable[Mapping[str, str]], shared: Shared
-) -> Iterator[Problem]:
-    own = {name.partition("/")[0] for name in shared.files}
-    for exercise, modules in zip(lesson.exercises, imports, strict=False):
-        for module, file in modules.items():
-            standard = module in sys.stdlib_module_names and module not in _NOT_IN_BROWSER
-            is_local = (
-                _in_course(course, file) and "site-packages" not in file
-            )  # `unshared_reads` sees to these.
-            if not (standard or module == "numpy" or module in own or is_local):
-                yield Problem(
-                    mention([exercise.starter, exercise.solution, exercise.check], module),
-                    f"this exercise imports {module}, which the browser won't have",
-                    "Exercises can use the standard library, numpy, and the files in `share`.",
-                )

@@ -2,17 +2,16 @@
 
 import os
 import pickle
-import re
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from coursegen import versions
 from coursegen.cache import Cache, digest
 from coursegen.course import Course
 from coursegen.lesson import Lesson
 from coursegen.run import nursery
+from coursegen.run.handovers import overtaken, with_named_files
 from coursegen.run.inputs import Inputs, World, fingerprint
 from coursegen.run.messages import Job, Outcome, Step
 from coursegen.run.progress import Progress
@@ -76,8 +75,8 @@ class Runner:
                 break
             before = {path: self.world.look("content", path) for path in [*self.data, *self.written]}
             self._run(stale, meanwhile)
-            self._note_borrowed(before)
-            stale = self._overtaken(stale)
+            self._note_handovers(before)
+            stale = overtaken({part: self.runs[part].inputs for part in self._steps}, stale, self.world)
         if self.ran:
             last = self.cache.get("data")
             differences = set() if last is None else last.items() ^ self.data.items()
@@ -158,49 +157,10 @@ class Runner:
         run = self.runs.get(part)
         return part[1] == "cells", run.seconds if run else float("inf"), len(self._steps[part])
 
-    def _note_borrowed(self, before: Mapping[str, str]) -> None:
-        """What lessons write is not data, yet a C library may read it unseen for another lesson.
-
-        So a lesson whose code names such a file is taken to have read it, as it was `before` the runs.
-        """
+    def _note_handovers(self, before: Mapping[str, str]) -> None:
         written = self.written
-        for part in self._steps if written else ():
+        for part, steps in self._steps.items() if written else ():
             run = self.runs[part]
-            modules = [
-                Path(path) for kind, path in run.inputs.seen if kind == "content" and path.endswith(".py")
-            ]
-            code = [
-                str(self._steps[part]),
-                *(path.read_text("utf-8", "replace") for path in modules if path.is_file()),
-            ]
-            names = set(re.split(r"""["'/\\]""", "'".join(code)))
-            borrowed = {
-                ("content", path): before.get(path, "missing")
-                for path in written - run.inputs.wrote
-                if os.path.basename(path) in names and ("content", path) not in run.inputs.seen
-            }
-            if borrowed:
-                self.runs[part] = replace(
-                    run, inputs=replace(run.inputs, seen={**run.inputs.seen, **borrowed})
-                )
+            if (inputs := with_named_files(run.inputs, str(steps), written, before)) != run.inputs:
+                self.runs[part] = replace(run, inputs=inputs)
                 self.cache.put(f"run:{part}", self.runs[part])
-
-    def _overtaken(self, just_run: list[Part]) -> list[Part]:
-        """Those that read something which another lesson has changed since."""
-        writers: dict[str, set[Part]] = {}
-        for part in just_run:
-            for path in self.runs[part].inputs.wrote:
-                while path != os.path.dirname(path):
-                    writers.setdefault(path, set()).add(part)
-                    path = os.path.dirname(path)
-        if not writers:
-            return []
-        self.world.look_afresh()
-        return [
-            part
-            for part in self._steps
-            if any(
-                writers.get(name, set()) - {part} and name not in self.runs[part].inputs.wrote
-                for _, name in self.world.changed(self.runs[part].inputs)
-            )
-        ]
