@@ -15,7 +15,10 @@ RUN_ALL = """
 import concurrent.futures, pathlib, importlib.util, nbclient, nbformat
 assert not importlib.util.find_spec("coursegen")
 def run(path):
-    notebook = nbclient.execute(nbformat.read(path, 4), cwd=str(path.parent))
+    client = nbclient.NotebookClient(nbformat.read(path, 4), timeout=120)
+    # Its stand-in for the Output widget can make it miss a reply (jupyter/nbclient#312), and hides errors.
+    client.comm_open_handlers["jupyter.widget"] = lambda message: None
+    notebook = client.execute(cwd=str(path.parent))
     errors = [out for cell in notebook.cells for out in cell.get("outputs", []) if out.output_type == "error"]
     return f"{path.name} {len(errors)} errors"
 print(*concurrent.futures.ThreadPoolExecutor(2).map(run, pathlib.Path().rglob("*.ipynb")), sep="\\n")
