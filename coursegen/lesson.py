@@ -1,6 +1,7 @@
 """A lesson as read from its file, whatever the format."""
 
 import posixpath
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,7 @@ from coursegen.problems import Place, Problem
 # Prose is read before the rest of the course is known, so it holds `MARK + name + MARK` wherever
 # something must be filled in later. CommonMark replaces this character, so no author can type it.
 MARK = "\0"
+MARKED = re.compile(f"{MARK}(.*?){MARK}")
 
 
 @dataclass(frozen=True)

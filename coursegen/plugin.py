@@ -65,9 +65,8 @@ class CoursePlugin(BasePlugin[Options]):
 
         def meanwhile() -> None:
             self._templates.compile_ahead(config.theme.get_env)
-            Markdown(
-                extensions=config.markdown_extensions, extension_configs=config.mdx_configs
-            )  # Imports them.
+            # Making one imports the extensions, which the first docs page would otherwise wait for.
+            Markdown(extensions=config.markdown_extensions, extension_configs=config.mdx_configs)
 
         try:
             folders.require_replaceable_site(course, folder)

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from coursegen.cache import digest
-from coursegen.lesson import MARK, Heading, Origin, Piece, Prose
+from coursegen.lesson import MARKED, Heading, Origin, Piece, Prose
 from coursegen.problems import Problem
 from coursegen.prose import callouts
 from coursegen.prose.inlines import Findings, InlinePass
@@ -137,4 +137,4 @@ def _plain(inline: Token) -> str:
 def _quiz_digest(quiz: callouts.Quiz) -> str:
     """Names a quiz by what it asks, so that a saved result follows it and no other."""
     shown = [_html(quiz.question), *(f"{option.right} {_html(option.text)}" for option in quiz.options)]
-    return digest(re.sub(f"{MARK}.*?{MARK}", "", "\n".join(shown)))[:10]
+    return digest(MARKED.sub("", "\n".join(shown)))[:10]

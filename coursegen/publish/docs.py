@@ -9,7 +9,7 @@ from urllib.parse import quote
 from coursegen.cache import Cache, digest
 from coursegen.course import COURSE_ZIP, Course, relative
 from coursegen.formulas import formula_at
-from coursegen.lesson import MARK, Link
+from coursegen.lesson import MARK, MARKED, Link
 from coursegen.problems import Place, Problem
 from coursegen.publish.links import Links, is_local, split
 from coursegen.tree import is_hidden, real_name
@@ -136,4 +136,4 @@ def check_links(links: Links, page: str, original: str, expanded: str) -> str:
 
 def with_links(text: str, page: str, moved: Callable[[str], str] = str) -> str:
     """Fill in the marked links. `moved` says where each page is now, if an export has moved it."""
-    return re.sub(f"{MARK}(.*?){MARK}", lambda mark: quote(relative(moved(mark[1]), page)), text)
+    return MARKED.sub(lambda mark: quote(relative(moved(mark[1]), page)), text)

@@ -55,8 +55,8 @@ def requirements(modules: Iterable[str], course_files: Iterable[str]) -> str:
 def _line(name: str) -> str:
     """By name alone, pip would fetch a stranger's package in place of a private one."""
     with suppress(metadata.PackageNotFoundError):
-        origin = metadata.distribution(name).read_text("direct_url.json")
-        installer = metadata.distribution(name).read_text("INSTALLER") or ""
-        if origin and installer.strip() != "conda":
+        installed = metadata.distribution(name)
+        installer = installed.read_text("INSTALLER") or ""
+        if installed.read_text("direct_url.json") and installer.strip() != "conda":
             return f"# {name} was not installed from PyPI: ask your instructor for it"
     return name

@@ -12,7 +12,7 @@ from typing import Any
 
 from coursegen.cache import digest
 from coursegen.course import COURSE_ZIP, SHARED_ZIP, Course, relative
-from coursegen.lesson import MARK, Block, Cell, Exercise, Lesson, Prose
+from coursegen.lesson import MARKED, Block, Cell, Exercise, Lesson, Prose
 from coursegen.render.rendered import Contents, Surroundings
 from coursegen.render.templates import environment
 
@@ -97,7 +97,7 @@ def _prose(course: Course, lesson: Lesson, prose: Prose, around: Surroundings) -
         attachments[name] = {mime: base64.b64encode(data).decode()}
         return f"attachment:{name}"
 
-    text = re.sub(f"{MARK}(.*?){MARK}", value, prose.for_notebook)
+    text = MARKED.sub(value, prose.for_notebook)
     cell = _markdown(_folded(text) if prose.solution else text if text.strip() else "")
     return cell | {"attachments": attachments} if attachments else cell
 

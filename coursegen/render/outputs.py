@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from coursegen.cache import digest
 from coursegen.course import ASSETS, Course
-from coursegen.lesson import MARK, Cell
+from coursegen.lesson import MARK, MARKED, Cell
 from coursegen.problems import Problem
 from coursegen.prose.reader import ProseReader
 from coursegen.read.chunks import numbered
@@ -61,7 +61,7 @@ class OutputRenderer:
         for problem in reader.found.problems:
             self._warn(cell, f"in the Markdown that this cell shows: {problem.cause}")
         urls = {f"url {index}": Markup.escape(link.href) for index, link in enumerate(reader.found.links)}
-        return re.sub(f"{MARK}(.*?){MARK}", lambda mark: urls.get(mark[1], ""), html)
+        return MARKED.sub(lambda mark: urls.get(mark[1], ""), html)
 
     def _latex(self, cell: Cell, text: str) -> str:
         def complain(cause: str, _: int) -> None:

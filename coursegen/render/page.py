@@ -6,7 +6,7 @@ from dataclasses import replace
 from markupsafe import Markup, escape
 
 from coursegen.course import COURSE_ZIP, Course
-from coursegen.lesson import MARK, Cell, Exercise, Lesson, Piece, Prose
+from coursegen.lesson import MARKED, Cell, Exercise, Lesson, Piece, Prose
 from coursegen.render.highlight import code_block
 from coursegen.render.notebook import write_notebook
 from coursegen.render.outputs import OutputRenderer
@@ -64,7 +64,7 @@ def _prose(prose: Prose, around: Surroundings) -> list[Piece]:
         return escape(target.url if kind == "url" else target.title)
 
     def filled(html: str) -> str:
-        return re.sub(f"{MARK}(.*?){MARK}", value, html)
+        return MARKED.sub(value, html)
 
     pieces = [
         Piece(

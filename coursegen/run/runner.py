@@ -82,7 +82,6 @@ class Runner:
             differences = set() if last is None else last.items() ^ self.data.items()
             self.changed_data = sorted({path for path, _ in differences} - self.written)
             self.cache.put("data", self.data)
-        self.world.save()
 
     def rewritten(self, run: Run) -> list[str]:
         """Files that a run read and then changed."""
